@@ -1,0 +1,61 @@
+import { formatDuration } from "./duration.ts";
+import { CouldNotCheck } from "./errors.ts";
+import { missingVariables } from "./placeholders.ts";
+import { clip } from "./printable.ts";
+import type { ReasonCode } from "./reasons.ts";
+import { isSecretName, type Redactor, redactTokens } from "./secrets.ts";
+
+/** What is known about a stdio server that gave no tool list. */
+export interface Symptoms {
+  /** Null if it was still running. */
+  exitCode: number | null;
+  /** The time limit, if that is what ended it. */
+  timedOutMs?: number;
+  stderr: string;
+  /** What the protocol client reported. */
+  error: string;
+}
+
+const BROKEN_CODE =
+  /ERR_MODULE_NOT_FOUND|Cannot find (?:module|package)|ModuleNotFoundError|ImportError|SyntaxError/;
+const NETWORK =
+  /Requires net access|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|fetch failed|Connection refused|Network is unreachable|name resolution/i;
+const CREDENTIALS =
+  /\b(?:api[ _-]?key|(?<!unexpected )token|credentials?|password|unauthori[sz]ed|authenticat\w+)\b/i;
+const ARGUMENT =
+  /^\s*usage:|\b(?:missing|required?|provide|specify|expected|least one)\b.{0,60}\b(?:arguments?|options?|director(?:y|ies)|path|url|connection string)\b|\barguments?\b.{0,40}\b(?:required|missing)\b/im;
+
+/** Tells the usual ways of not starting apart, since each needs something else from the user. */
+export function diagnose({ exitCode, timedOutMs, stderr, error }: Symptoms): CouldNotCheck {
+  const opening = exitCode !== null
+    ? `It exited with code ${exitCode}`
+    : timedOutMs !== undefined
+    ? `It gave no answer in ${formatDuration(timedOutMs)}`
+    : `Connecting failed (${clip(error, 300)})`;
+  const because = (code: ReasonCode, cause: string = ""): CouldNotCheck =>
+    new CouldNotCheck(code, opening + cause);
+
+  if (BROKEN_CODE.test(stderr)) {
+    const hint =
+      "The package is broken as installed, or does not suit this runtime. Try another version.";
+    return new CouldNotCheck("CRASHED", `${opening}: its code does not load`, hint);
+  }
+  if (NETWORK.test(stderr)) return because("NEEDS_NETWORK", " after trying to use the network");
+  if (exitCode === null) return because(timedOutMs === undefined ? "PROTOCOL_ERROR" : "TIMEOUT");
+  const missing = missingVariables(stderr);
+  if (missing.some(isSecretName) || (missing.length > 0 && !ARGUMENT.test(stderr))) {
+    return because("NEEDS_CREDENTIALS", `, asking for ${missing.slice(0, 3).join(", ")}`);
+  }
+  if (ARGUMENT.test(stderr)) return because("NEEDS_ARGUMENT", ", asking for an argument");
+  if (CREDENTIALS.test(stderr)) return because("NEEDS_CREDENTIALS", ", asking for credentials");
+  return because("CRASHED", " before listing its tools");
+}
+
+const STACK_FRAME = /^\s+at\s|^Stack backtrace:|^\s+\d+: <unknown>|^Node\.js v/;
+
+/** The last lines of stderr that say something, without secrets. */
+export function stderrExcerpt(stderr: string, redact: Redactor): string {
+  return redactTokens(redact(stderr)).split(/\r?\n/)
+    .filter((line) => /\w/.test(line) && !STACK_FRAME.test(line))
+    .slice(-8).map((line) => clip(line, 300)).join("\n");
+}

@@ -1,0 +1,28 @@
+/** Why a server, or a part of it, could not be checked, with what to try next. */
+export const REASONS = {
+  NEEDS_CREDENTIALS: "Give it a value of the shape it expects with --env NAME=VALUE.",
+  NEEDS_ARGUMENT: "Pass what its documentation asks for with --arg VALUE.",
+  NEEDS_NETWORK: "If you trust it with that host, add --allow-net HOST:PORT.",
+  AUTHENTICATION_REQUIRED: 'Pass a token with --header "Authorization: Bearer TOKEN".',
+  CRASHED:
+    "Check its documentation for required settings (--arg, --env), files (--mount) or services (--allow-net).",
+  TIMEOUT: "Raise --timeout, or add --allow-net HOST:PORT if it waits for a database or a service.",
+  OUTPUT_LIMIT: "A working server does not write this much. Report it to its authors.",
+  MEMORY_LIMIT: "A server should not need this much to list its tools. Report it to its authors.",
+  DISK_LIMIT: "A server should not write this much to list its tools. Report it to its authors.",
+  UNREACHABLE: "Check the address, and that the server is running.",
+  PROTOCOL_ERROR: "Check that this is an MCP server, and that it speaks the transport you named.",
+  TOOL_LIST_INCOMPLETE:
+    "Part of a tool list is never graded. If listing needs a service, add --allow-net HOST:PORT.",
+  LIST_INCOMPLETE: "If listing needs a service, add --allow-net HOST:PORT.",
+  NO_TOOLS: "It may show tools only once configured: try --env NAME or --arg VALUE.",
+  PACKAGE_NOT_FOUND: "Check the name and version, and your package client's registry settings.",
+  INSTALL_FAILED: "Check your connection and your package client's registry settings.",
+  INSTALL_TIMEOUT: "Raise --install-timeout.",
+  NO_ENTRY_POINT: "Name the program to start: mcp-trust scan -- COMMAND ARGS.",
+  RUNTIME_MISSING: "Run `mcp-trust doctor` to see what this machine lacks.",
+  NO_SANDBOX:
+    "Install bubblewrap (Linux: `apt install bubblewrap`), Docker or Podman; `mcp-trust doctor` shows what works. Only --sandbox none runs a server unconfined.",
+} as const;
+
+export type ReasonCode = keyof typeof REASONS;

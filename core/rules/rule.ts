@@ -1,0 +1,55 @@
+import type { Capability, CapabilityKind, Finding, Severity } from "../model.ts";
+import { type Passage, sentencesOf } from "../texts.ts";
+import type { Parameter, ToolFacts } from "../tool_facts.ts";
+
+export interface Rule {
+  id: string;
+  kind: Finding["kind"];
+  severity: Severity;
+  title: string;
+  remedy: string;
+}
+
+/** Where a rule matched, and the server's words there. */
+export interface Match {
+  pointer: string;
+  evidence: string;
+  basis?: Capability["basis"];
+}
+
+export interface CapabilityRule extends Rule {
+  kind: "capability";
+  capability: CapabilityKind;
+  check(tool: ToolFacts): Match | undefined;
+}
+
+export interface ThreatRule extends Rule {
+  kind: "threat";
+  /** Returns the offending words. */
+  check(passage: Passage): string | undefined;
+}
+
+/** Matches at the first parameter that passes `test`. */
+export function atParameter(
+  tool: ToolFacts,
+  test: (parameter: Parameter) => boolean,
+): Match | undefined {
+  const found = tool.parameters.find(test);
+  if (!found) return undefined;
+  const evidence = found.description || sentencesOf(tool.description)[0] || found.name;
+  return { pointer: found.pointer, evidence };
+}
+
+/** Matches when the words of the tool's name fit `pattern`. */
+export function atName(tool: ToolFacts, pattern: RegExp): Match | undefined {
+  if (!pattern.test(tool.words)) return undefined;
+  const [sentence] = sentencesOf(tool.description);
+  return sentence
+    ? { pointer: `${tool.pointer}/description`, evidence: sentence }
+    : { pointer: `${tool.pointer}/name`, evidence: tool.tool.name };
+}
+
+/** The first sentence that fits every pattern. */
+export function sentenceWith({ text }: Passage, ...patterns: RegExp[]): string | undefined {
+  return sentencesOf(text).find((sentence) => patterns.every((part) => part.test(sentence)));
+}
