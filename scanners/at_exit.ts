@@ -1,0 +1,15 @@
+const pending = new Set<() => void>();
+
+globalThis.addEventListener("unload", () => {
+  // Newest first, so that a process dies before its folder is removed.
+  for (const cleanUp of [...pending].reverse()) cleanUp();
+});
+
+/** Runs `cleanUp` once: when the returned function is called, or else when the program exits. */
+export function atExit(cleanUp: () => void): () => void {
+  const run = (): void => {
+    if (pending.delete(run)) cleanUp();
+  };
+  pending.add(run);
+  return run;
+}

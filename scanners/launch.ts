@@ -1,0 +1,138 @@
+import { InputError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { SandboxReport } from "../core/model.ts";
+import { placeholderFor } from "../core/placeholders.ts";
+import type { Target } from "../core/target.ts";
+import type { Launcher, ServerProcess } from "../mcp/server_process.ts";
+import { statOf } from "./files.ts";
+import { absolutePath } from "./machine.ts";
+import type { ServerCode } from "./packages/program.ts";
+import { fetchCode, type LocalSource, runtimeOf } from "./packages/server_code.ts";
+import { spawnServer } from "./processes/spawn_server.ts";
+import { chooseSandboxes, type SandboxChoice } from "./sandboxes/choose.ts";
+import type { Sandbox } from "./sandboxes/sandbox.ts";
+import { StandIns } from "./sandboxes/stand_ins.ts";
+import { seenAt, viewsOf } from "./sandboxes/views.ts";
+import { createWorkspace, type Workspace } from "./sandboxes/workspace.ts";
+
+/** How a server is fetched and confined. */
+export interface LaunchOptions {
+  /** `auto` by default. */
+  sandbox?: SandboxChoice;
+  /** Files and folders that the server may read. */
+  mounts?: string[];
+  /** Hosts that the server may contact, each `HOST` or `HOST:PORT`. */
+  allowNet?: string[];
+  installTimeoutMs?: number;
+  /** Resolve the dependencies of a pinned package again. */
+  fresh?: boolean;
+}
+
+/** A fetched server, and the sandboxes to try it in. */
+export interface LaunchPlan {
+  code: ServerCode;
+  cwd?: string;
+  env: Target["env"];
+  sandboxes: [Sandbox, ...Sandbox[]];
+  mounts: string[];
+  allowNet: string[];
+}
+
+/** A plan set up in one sandbox. Disposing of it removes all that the server wrote. */
+export interface Stage extends Disposable {
+  launch: Launcher;
+  /** The newest process that `launch` started. */
+  readonly process: ServerProcess | undefined;
+  workspace: Workspace;
+  report: SandboxReport;
+  /** Turns this launch's random paths back into those given, so that two scans compare equal. */
+  restorePaths(text: string): string;
+}
+
+const HOST = /^(?:\w[\w.-]*|\[[\da-f:]+\])(?::\d{1,5})?$/i;
+const BARE_GRACE_MS = 300;
+
+export async function planLaunch(
+  { source, args, env }: Target & { source: LocalSource },
+  options: LaunchOptions,
+): Promise<LaunchPlan> {
+  const mounts = (options.mounts ?? []).map(existingMount);
+  const allowNet = (options.allowNet ?? []).map(validHost);
+  const runtime = await runtimeOf(source, args);
+  const sandboxes = await chooseSandboxes(options.sandbox ?? "auto", runtime);
+
+  const signal = AbortSignal.timeout(options.installTimeoutMs ?? LIMITS.installMs);
+  const platform = await sandboxes[0].platform?.(runtime, signal);
+  const code = await fetchCode(source, args, { signal, platform, fresh: options.fresh });
+  const cwd = source.kind === "command" ? source.cwd : undefined;
+  if (code.program.runtime === runtime) return { code, cwd, env, sandboxes, mounts, allowNet };
+  // The package's program turned out to be a binary or a shell script.
+  const fitting = await chooseSandboxes(options.sandbox ?? "auto", code.program.runtime);
+  return { code, cwd, env, sandboxes: fitting, mounts, allowNet };
+}
+
+export async function setStage(plan: LaunchPlan, sandbox: Sandbox): Promise<Stage> {
+  using unlessDone = new DisposableStack();
+  const workspace = unlessDone.use(createWorkspace());
+  const views = viewsOf(plan.code, plan.mounts, sandbox, workspace);
+  const isBare = sandbox.mode === "none";
+  const standIns = new StandIns(
+    workspace,
+    plan.cwd,
+    (path) => isBare ? path : seenAt(path, views, sandbox),
+  );
+  // An image's arguments are paths of its own.
+  const place = (word: string): string =>
+    plan.code.program.runtime === "image" ? word : standIns.replace(word);
+  const env = Object.fromEntries(
+    Object.entries(plan.env).map(([name, value]) => [
+      name,
+      value === null ? placeholderFor(name) : name === "PATH" ? value : place(value),
+    ]),
+  );
+  const { program, args } = plan.code;
+  const { allowNet, mounts } = plan;
+  const job = { program, args: args.map(place), env, workspace, views, allowNet };
+  const { close, ...command } = await sandbox.confine(job);
+  if (close) unlessDone.defer(close);
+
+  const originals = [...standIns.originals, [workspace.home, "~"], [workspace.root, "/sandbox"]];
+  const cleanUp = unlessDone.move();
+  let process: ServerProcess | undefined;
+  return {
+    launch: () =>
+      process = spawnServer(command, {
+        outputBytes: LIMITS.outputBytes,
+        writableFolder: workspace.writable,
+        graceMs: isBare ? BARE_GRACE_MS : undefined,
+      }),
+    get process() {
+      return process;
+    },
+    workspace,
+    report: {
+      mode: sandbox.mode,
+      network: isBare ? "unrestricted" : allowNet.length > 0 ? "allowlist" : "none",
+      runtime: command.runtime,
+      allowed_hosts: allowNet,
+      mounts,
+      placeholders: Object.keys(plan.env).filter((name) => plan.env[name] === null),
+      stand_ins: [...standIns.originals.values()],
+    },
+    restorePaths: (text) =>
+      text.includes(workspace.root)
+        ? originals.reduce((done, [ours, given]) => done.replaceAll(ours!, () => given!), text)
+        : text,
+    [Symbol.dispose]: () => cleanUp.dispose(),
+  };
+}
+
+function existingMount(path: string): string {
+  if (statOf(absolutePath(path))) return Deno.realPathSync(absolutePath(path));
+  throw new InputError(`Cannot mount "${path}": it does not exist`, "Check the path.");
+}
+
+function validHost(host: string): string {
+  if (HOST.test(host)) return host.toLowerCase();
+  throw new InputError("Cannot read a host to allow", "Write --allow-net HOST or HOST:PORT.");
+}

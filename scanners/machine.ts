@@ -1,0 +1,37 @@
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { statOf } from "./files.ts";
+
+export const IS_WINDOWS: boolean = Deno.build.os === "windows";
+
+export function homeFolder(): string {
+  return resolve(Deno.env.get(IS_WINDOWS ? "USERPROFILE" : "HOME") ?? "/");
+}
+
+export function cacheFolder(): string {
+  const chosen = Deno.env.get("MCP_TRUST_CACHE_DIR");
+  if (chosen) return resolve(chosen);
+  const usual = join(homeFolder(), Deno.build.os === "darwin" ? "Library/Caches" : ".cache");
+  return join(Deno.env.get(IS_WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME") || usual, "mcp-trust");
+}
+
+/** Expands a leading `~`, which reaches us unexpanded from configs and `--arg=~/x`. */
+export function absolutePath(path: string, cwd: string = "."): string {
+  return resolve(cwd, path.replace(/^~(?=$|[\\/])/, homeFolder));
+}
+
+/** Looks on PATH, but never in the current folder: a checkout must not supply our tools. */
+export function findProgram(name: string): string | undefined {
+  const endings = IS_WINDOWS ? [".exe", ".cmd", ""] : [""];
+  return (Deno.env.get("PATH") ?? "").split(delimiter).filter(isAbsolute)
+    .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
+    .find((path) => {
+      const info = statOf(path);
+      return info?.isFile && (IS_WINDOWS || (info.mode! & 0o111) !== 0);
+    });
+}
+
+/** Computes a fact about this machine once. */
+export function once<T>(compute: () => T): () => T {
+  let known: { value: T } | undefined;
+  return () => (known ??= { value: compute() }).value;
+}

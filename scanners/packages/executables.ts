@@ -1,0 +1,23 @@
+import type { Program } from "./program.ts";
+
+export const JAVASCRIPT_FILE = /\.(?:[cm]?[jt]s|[jt]sx)$/i;
+
+/** Tells from a file's name and first line what runs it. */
+export function programAt(path: string): Program {
+  const shebang = shebangOf(path);
+  if (JAVASCRIPT_FILE.test(path) || /\b(?:node|deno|bun|tsx)\b/.test(shebang)) {
+    return { runtime: "javascript", entry: path };
+  }
+  if (!/\.py$/i.test(path) && !/\bpython/.test(shebang)) {
+    return { runtime: "native", executable: path };
+  }
+  const interpreter = shebang.match(/^#!(\/\S+\/python[\d.]*)(?:\s|$)/)?.[1];
+  return { runtime: "python", entry: { script: path }, importPaths: [], interpreter };
+}
+
+function shebangOf(path: string): string {
+  using file = Deno.openSync(path);
+  const start = new Uint8Array(256);
+  file.readSync(start);
+  return new TextDecoder().decode(start).match(/^#!.*/)?.[0] ?? "";
+}

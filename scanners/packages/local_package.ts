@@ -1,0 +1,41 @@
+import { basename, dirname, join } from "node:path";
+import { ancestorsOf, isWithin, statOf } from "../files.ts";
+import { homeFolder, IS_WINDOWS } from "../machine.ts";
+import type { LocalPackage } from "./program.ts";
+
+const MANIFESTS = ["package.json", "pyproject.toml", "deno.json", "setup.py", "requirements.txt"];
+const SOURCE_FILE = /\.(?:[cm]?[jt]s|[jt]sx|py|sh)$/i;
+
+/** Whether showing a folder would show the user's home. */
+export function holdsHome(folder: string): boolean {
+  return isWithin(statOf(homeFolder()) ? Deno.realPathSync(homeFolder()) : homeFolder(), folder);
+}
+
+/** The package that a file belongs to. A loose script gets only the source files beside it. */
+export function packageAround(file: string): LocalPackage {
+  const root = ancestorsOf(dirname(file))
+    // A build folder may hold a package.json that only sets the module type.
+    .filter((folder) => !/^(?:dist|build|esm|cjs)$/.test(basename(folder)))
+    .find((folder) => MANIFESTS.some((name) => statOf(join(folder, name))));
+  if (root && !holdsHome(root)) return { root };
+  const only = new RegExp(`^${RegExp.escape(basename(file))}$|${SOURCE_FILE.source}`, "i");
+  return { root: dirname(file), only };
+}
+
+/** The `node_modules` folders in which Node would look from here. */
+export function moduleFoldersOf(root: string): string[] {
+  return ancestorsOf(root).map((folder) => join(folder, "node_modules"))
+    .filter((path) => statOf(path)?.isDirectory && Deno.realPathSync(path) === path);
+}
+
+/** The virtual environment that an interpreter belongs to. */
+export function environmentOf(interpreter: string): string | undefined {
+  const folder = dirname(dirname(interpreter));
+  return statOf(join(folder, "pyvenv.cfg")) && !holdsHome(folder) ? folder : undefined;
+}
+
+export function projectInterpreter(root: string): string | undefined {
+  return [".venv", "venv"]
+    .map((name) => join(root, name, IS_WINDOWS ? "Scripts/python.exe" : "bin/python"))
+    .find((path) => statOf(path) && environmentOf(path));
+}

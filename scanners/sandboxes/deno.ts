@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import { InputError } from "../../core/errors.ts";
+import { LIMITS, MIB } from "../../core/limits.ts";
+import { processLister } from "../processes/process_table.ts";
+import { findRuntime, howToGet, requireRuntime } from "../runtimes.ts";
+import { denoBootstrap } from "./deno_bootstrap.ts";
+import type { Confined, Job, Sandbox } from "./sandbox.ts";
+import { seenAt } from "./views.ts";
+import { baseEnvironment, writeSupportFile } from "./workspace.ts";
+
+/** Deno's permission flags: JavaScript only, on any operating system. */
+export const denoSandbox: Sandbox = {
+  mode: "deno",
+  hasOwnFileSystem: false,
+  runs: (runtime) => runtime === "javascript",
+  async obstacle() {
+    if (!await findRuntime("deno")) return `Deno was not found. ${howToGet("deno")}`;
+    return watchdogObstacle();
+  },
+  confine: (job) => onDeno(job, denoSandbox),
+};
+
+export function watchdogObstacle(): string | undefined {
+  if (!processLister()) return "Memory cannot be bounded without `ps`. Install procps.";
+}
+
+/** What a server may learn of the machine: not its name, its users or its addresses. */
+const HARMLESS_FACTS = "cpus,gid,uid,homedir,loadavg,osRelease,osUptime,systemMemoryInfo";
+/** Read by Deno or by the loader before any permission applies. */
+const STEERS_THE_RUNTIME = /^(?:DENO_|LD_|DYLD_|NODE_(?!ENV$)|NPM_CONFIG_|OTEL_|SSLKEYLOG|JSR_)/i;
+
+/** The command line that runs a job's script under Deno's permissions. */
+export async function onDeno(job: Job, within: Sandbox): Promise<Confined> {
+  const { program, workspace, views } = job;
+  if (program.runtime !== "javascript") throw new TypeError("Deno runs only JavaScript");
+  const entry = seenAt(program.entry, views, within) ?? program.entry;
+  const bootstrap = writeSupportFile(workspace, "bootstrap.mjs", denoBootstrap(entry));
+  const readable = views.map((view) => within.hasOwnFileSystem ? view.target : view.source);
+  // Inside bubblewrap these tell nothing about the real machine.
+  const facts = within.hasOwnFileSystem ? "" : `=${HARMLESS_FACTS}`;
+  const argv = [
+    await requireRuntime("deno"),
+    "run",
+    ...["--no-config", "--no-lock", "--no-remote", "--no-prompt", "--no-code-cache", "--quiet"],
+    "--node-modules-dir=manual",
+    ...["--unstable-detect-cjs", "--unstable-sloppy-imports"],
+    `--v8-flags=--max-old-space-size=${LIMITS.memoryBytes / MIB}`,
+    // Never --allow-run or --allow-ffi: both are ways out.
+    "--allow-env",
+    `--allow-sys${facts}`,
+    // Other files seem absent instead of forbidden, which libraries that probe /proc survive.
+    "--ignore-read",
+    `--allow-read=${listOf([...readable, workspace.writable])}`,
+    `--allow-write=${listOf([workspace.writable])}`,
+    ...job.allowNet.length > 0 ? [`--allow-net=${job.allowNet.join(",")}`] : [],
+    bootstrap,
+    ...job.args,
+  ];
+  const env = {
+    ...baseEnvironment(workspace),
+    ...Object.fromEntries(
+      Object.entries(job.env).filter(([name]) => !STEERS_THE_RUNTIME.test(name)),
+    ),
+    // Web storage is written here without any permission, so it is thrown away too.
+    DENO_DIR: join(workspace.writable, "deno"),
+    DENO_NO_UPDATE_CHECK: "1",
+  };
+  return { argv, env, cwd: workspace.home, runtime: "deno" };
+}
+
+function listOf(paths: string[]): string {
+  // A comma would split one path into two, the first of which may be a parent folder.
+  const odd = paths.find((path) => path.includes(","));
+  if (!odd) return paths.join(",");
+  throw new InputError(`Cannot show "${odd}" to Deno: it has a comma`, "Use --sandbox bwrap.");
+}

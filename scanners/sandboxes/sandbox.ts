@@ -1,0 +1,41 @@
+import type { SandboxMode, SandboxReport } from "../../core/model.ts";
+import type { Platform, Program } from "../packages/program.ts";
+import type { Command } from "../processes/spawn_server.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** A read-only folder or file: `source` on this machine, seen by the server at `target`. */
+export interface View {
+  source: string;
+  target: string;
+}
+
+/** One launch: what to run, and everything it may touch. */
+export interface Job {
+  program: Program;
+  args: string[];
+  /** The server's own variables. */
+  env: Record<string, string>;
+  workspace: Workspace;
+  /** Parents before what lies inside them. */
+  views: View[];
+  allowNet: string[];
+}
+
+/** A way to confine a server. Each is a file in this folder and a line in `choose.ts`. */
+export interface Sandbox {
+  readonly mode: SandboxMode;
+  /** Whether it gives the server a file system of its own, from which no link can lead out. */
+  readonly hasOwnFileSystem: boolean;
+  runs(runtime: Program["runtime"]): boolean;
+  /** Why it cannot be used on this machine, if so. */
+  obstacle(): Promise<string | undefined>;
+  /** For a sandbox that is another system than this one: what to install packages for. */
+  platform?(runtime: Program["runtime"], signal: AbortSignal): Promise<Platform>;
+  confine(job: Job): Promise<Confined>;
+}
+
+export interface Confined extends Command {
+  runtime: SandboxReport["runtime"];
+  /** Releases what was set up for the job, after its last launch. */
+  close?: () => void;
+}

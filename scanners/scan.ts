@@ -1,0 +1,58 @@
+import { CouldNotCheck } from "../core/errors.ts";
+import { mapStrings } from "../core/json.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { ScanResult } from "../core/model.ts";
+import { type Evidence, noEvidence, NOT_LAUNCHED, resultOf } from "../core/results.ts";
+import { parseSavedSurface } from "../core/saved_surface.ts";
+import { labelOf, redactorFor, type Target } from "../core/target.ts";
+import { readJson } from "./files.ts";
+import { type LaunchOptions, planLaunch } from "./launch.ts";
+import { type ListingOptions, stdioEvidence } from "./stdio_evidence.ts";
+
+/** How to scan. */
+export interface ScanOptions extends LaunchOptions {
+  /** For starting the server and reading its lists; installing has its own limit. */
+  timeoutMs?: number;
+  /** Told of each step, such as "installing". */
+  onProgress?: (step: string) => void;
+}
+
+/** Scans one server. A server that cannot be checked gives an `unknown` result, not an error. */
+export async function scanTarget(target: Target, options: ScanOptions = {}): Promise<ScanResult> {
+  const evidence = await gatherEvidence(target, options);
+  return resultOf(labelOf(target, evidence.package?.version), evidence, new Date());
+}
+
+/** Fetches, starts and lists a server. Nothing returned holds a secret that the user gave it. */
+export async function gatherEvidence(target: Target, options: ScanOptions): Promise<Evidence> {
+  const redact = redactorFor(target);
+  const { timeoutMs = LIMITS.connectMs, onProgress = () => {} } = options;
+  const evidence = await look(target, options, { timeoutMs, redact, onProgress }).catch((error) => {
+    if (error instanceof CouldNotCheck) return noEvidence(error);
+    throw error;
+  });
+  // Only the server's words are redacted: a secret such as "tools" must not rename our own fields.
+  const hide = <T extends object>(record: T): T =>
+    Object.fromEntries(
+      Object.entries(record).map(([key, value]) => [key, mapStrings(value, redact)]),
+    ) as T;
+  const { surface, problems } = evidence;
+  return { ...evidence, surface: surface && hide(surface), problems: problems.map(hide) };
+}
+
+async function look(
+  target: Target,
+  options: LaunchOptions,
+  listing: ListingOptions,
+): Promise<Evidence> {
+  const { source } = target;
+  if (source.kind === "file") {
+    const surface = parseSavedSurface(readJson(source.path), source.path);
+    return { surface, problems: [], sandbox: NOT_LAUNCHED, package: null };
+  }
+  if (source.kind === "remote") {
+    return await (await import("./remote_evidence.ts")).remoteEvidence(source, listing);
+  }
+  listing.onProgress("fetching");
+  return await stdioEvidence(await planLaunch({ ...target, source }, options), listing);
+}
