@@ -1,0 +1,89 @@
+import { type Command, Option } from "commander";
+import { formatDuration, parseDuration } from "../core/duration.ts";
+import { LIMITS } from "../core/limits.ts";
+import { parseHeader, parseVariable, type Target } from "../core/target.ts";
+import type { SandboxChoice } from "../scanners/sandboxes/choose.ts";
+import type { ScanOptions } from "../scanners/scan.ts";
+import { parseCommand, parseTarget } from "../scanners/targets.ts";
+import { type Invocation, oneOf, repeatable } from "./command.ts";
+import { type Permission, TO_LAUNCH } from "./permissions.ts";
+
+/** What a user gives the servers named on the command line. */
+export interface TargetFlags {
+  arg?: string[];
+  env?: string[];
+  header?: string[];
+}
+
+/** How servers are confined. */
+export interface SandboxFlags {
+  sandbox: SandboxChoice;
+  mount?: string[];
+  allowNet?: string[];
+  timeout: number;
+  installTimeout: number;
+}
+
+export function defineTargetFlags(command: Command): void {
+  command
+    .addOption(
+      repeatable("--arg <value>", "an argument for the server; a path becomes an empty stand-in"),
+    )
+    .addOption(
+      repeatable(
+        "--env <name[=value]>",
+        "a variable for the server; a bare name gets a placeholder",
+      ),
+    )
+    .addOption(repeatable("--header <header>", 'a header for a remote server, as "Name: value"'));
+}
+
+export function defineSandboxFlags(command: Command): void {
+  const duration = (flags: string, description: string, ms: number): Option =>
+    new Option(flags, description).argParser(parseDuration).default(ms, formatDuration(ms));
+  command
+    .addOption(
+      oneOf("--sandbox <kind>", "what confines the server", [
+        "auto",
+        "deno",
+        "bwrap",
+        "docker",
+        "none",
+      ]),
+    )
+    .addOption(repeatable("--mount <path>", "let the server read this file or folder"))
+    .addOption(repeatable("--allow-net <host[:port]>", "let the server contact this host"))
+    .addOption(duration("--timeout <time>", "for starting and listing", LIMITS.connectMs))
+    .addOption(duration("--install-timeout <time>", "for fetching", LIMITS.installMs));
+}
+
+export function targetsOf({ operands, flags, launchLine }: Invocation<TargetFlags>): Target[] {
+  const env = Object.fromEntries((flags.env ?? []).map(parseVariable));
+  const headers = Object.fromEntries((flags.header ?? []).map(parseHeader));
+  const targets = [...operands.map(parseTarget), ...launchLine ? [parseCommand(launchLine)] : []];
+  return targets.map(({ source, ...given }) => ({
+    source: source.kind === "remote"
+      ? { ...source, headers: { ...source.headers, ...headers } }
+      : source,
+    args: [...given.args, ...flags.arg ?? []],
+    env: { ...given.env, ...env },
+  }));
+}
+
+export function scanOptionsOf(flags: SandboxFlags): ScanOptions {
+  return {
+    sandbox: flags.sandbox,
+    mounts: flags.mount,
+    allowNet: flags.allowNet,
+    timeoutMs: flags.timeout,
+    installTimeoutMs: flags.installTimeout,
+  };
+}
+
+export function permissionsToScan(targets: readonly Target[], flags: SandboxFlags): Permission[] {
+  return targets.flatMap(({ source }): Permission[] => {
+    if (source.kind === "file") return ["read"];
+    if (source.kind === "remote") return ["net"];
+    return flags.allowNet ? [...TO_LAUNCH, "net"] : [...TO_LAUNCH];
+  });
+}

@@ -1,0 +1,36 @@
+import { clip, printable } from "../core/printable.ts";
+import { stderr } from "./terminal.ts";
+
+/** Reports work on stderr: one line that is redrawn in a terminal, a line per step in a log. */
+export class Progress implements Disposable {
+  #done = 0;
+  readonly #running = new Map<string, string>();
+
+  constructor(private readonly total: number) {}
+
+  step(name: string, step: string): void {
+    this.#running.set(name, step);
+    if (stderr.isTerminal) this.#draw();
+    else if (this.total > 1) stderr.print(printable(`${name}: ${step}`));
+  }
+
+  finish(name: string, outcome: string): void {
+    this.#running.delete(name);
+    this.#done++;
+    if (stderr.isTerminal) this.#draw();
+    else if (this.total > 1) stderr.print(printable(`${this.#count()}${name}: ${outcome}`));
+  }
+
+  [Symbol.dispose](): void {
+    if (stderr.isTerminal) stderr.write("\r\x1b[K");
+  }
+
+  #count(): string {
+    return this.total > 1 ? `[${this.#done}/${this.total}] ` : "";
+  }
+
+  #draw(): void {
+    const steps = [...this.#running].map(([name, step]) => `${step}: ${name}`).join(", ");
+    stderr.write(`\r\x1b[K${stderr.paint("dim", clip(printable(this.#count() + steps), 79))}`);
+  }
+}

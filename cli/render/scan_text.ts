@@ -1,0 +1,121 @@
+import type {
+  Finding,
+  Grade,
+  GradedResult,
+  Problem,
+  ScanResult,
+  Verdict,
+} from "../../core/model.ts";
+import { plural, printable } from "../../core/printable.ts";
+import type { Paint, Style } from "../terminal.ts";
+import { renderCapability, renderFinding } from "./finding_text.ts";
+import { fit, hanging, WIDTH } from "./layout.ts";
+
+export interface TextOptions {
+  paint: Paint;
+  /** Show every finding in full, instead of grouping them. */
+  verbose?: boolean;
+}
+
+const GRADE_STYLES: Record<Grade, Style> = {
+  A: "green",
+  B: "green",
+  C: "yellow",
+  D: "red",
+  F: "red",
+};
+const VERDICTS: Record<Verdict, { style: Style; sentence: string }> = {
+  clear: { style: "green", sentence: "No sign of deceit was found." },
+  review: { style: "yellow", sentence: "Read the threats below before you connect it." },
+  block: { style: "red", sentence: "There is evidence of deceit or harm: do not connect it." },
+};
+const MOST_OF_ONE_RULE = 3;
+/** Shared among the capabilities, so that a report fits one screen. */
+const CAPABILITY_LINES = 17;
+
+export function renderScans(results: readonly ScanResult[], options: TextOptions): string {
+  const reports = results.map((result) => renderScan(result, options));
+  if (results.length > 1) {
+    reports.push(results.map((result) => headlineOf(result, options.paint, 16)).join("\n"));
+  }
+  return reports.join(`\n\n${options.paint("dim", "-".repeat(WIDTH))}\n`);
+}
+
+export function renderScan(result: ScanResult, options: TextOptions): string {
+  const { paint } = options;
+  const why = result.status === "graded"
+    ? `${result.summary} ${VERDICTS[result.verdict].sentence}`
+    : "It could not be checked, so it has no grade.";
+  return [
+    `${headlineOf(result, paint)}\n${hanging("", why)}`,
+    ...result.status === "graded" ? findingBlocks(result, options) : [],
+    ...result.problems.map((problem) => renderProblem(problem, paint)),
+    factsOf(result).map((fact) => hanging("", paint("dim", fact))).join("\n"),
+  ].filter(Boolean).join("\n\n");
+}
+
+/** Grade, verdict and target. `column` lines the targets of several results up. */
+export function headlineOf(result: ScanResult, paint: Paint, column: number = 0): string {
+  const { grade, verdict, target } = result;
+  const plain = grade ? `Grade ${grade}, ${verdict}` : "Unknown";
+  const painted = grade
+    ? `${paint(GRADE_STYLES[grade], `Grade ${grade}`)}, ${paint(VERDICTS[verdict].style, verdict)}`
+    : paint("yellow", plain);
+  const gap = column ? " ".repeat(column - plain.length + 1) : ": ";
+  return hanging(painted + gap, paint("bold", fit(printable(target), 3 * WIDTH)));
+}
+
+function findingBlocks({ findings }: GradedResult, { paint, verbose }: TextOptions): string[] {
+  if (verbose) return findings.map((finding) => renderFinding(finding, paint));
+  const groupsOf = (kind: Finding["kind"]): Finding[][] => [
+    ...Map.groupBy(findings.filter((one) => one.kind === kind), (one) => one.rule_id).values(),
+  ];
+  const firstFew = (group: Finding[]): string[] => {
+    const blocks = group.slice(0, MOST_OF_ONE_RULE).map((one) => renderFinding(one, paint));
+    const more = group.length - blocks.length;
+    return more > 0 ? [...blocks, paint("dim", `${more} more like these: add --verbose.`)] : blocks;
+  };
+  const powers = groupsOf("capability");
+  const lines = Math.floor(CAPABILITY_LINES / powers.length);
+  return [
+    ...groupsOf("threat").flatMap(firstFew),
+    powers.map((group) => renderCapability(group, lines, paint)).join("\n"),
+    ...groupsOf("hygiene").flatMap(firstFew),
+  ];
+}
+
+export function renderProblem({ code, message, stderr, hint }: Problem, paint: Paint): string {
+  const quoted = stderr.split("\n").filter(Boolean)
+    .map((line) => hanging(paint("dim", "    | "), fit(printable(line), 2 * WIDTH - 16)));
+  return [
+    hanging("", `${paint("yellow", `unchecked[${code}]`)}: ${fit(printable(message), 6 * WIDTH)}`),
+    ...quoted,
+    hanging(paint("dim", "    = "), printable(hint)),
+  ].join("\n");
+}
+
+function factsOf(result: ScanResult): string[] {
+  const { sandbox } = result;
+  const listed = (label: string, items: string[]): string =>
+    items.length > 0 ? `${label}: ${items.join(", ")}.` : "";
+  const opened = [
+    listed("Allowed hosts", sandbox.allowed_hosts),
+    listed("Mounted", sandbox.mounts),
+    listed("Empty stand-ins", sandbox.stand_ins),
+    listed("Placeholders", sandbox.placeholders),
+  ];
+  const tools = result.status === "graded"
+    ? `${plural(result.tools.length, "tool")}, ${result.transparency} transparency.`
+    : "";
+  const integrity = result.package ? `Integrity: ${fit(result.package.integrity, 40)}` : "";
+  return [[tools, confinementOf(result)], opened, [integrity]]
+    .map((parts) => printable(parts.filter(Boolean).join(" "))).filter(Boolean);
+}
+
+function confinementOf({ sandbox: { mode, network, runtime } }: ScanResult): string {
+  if (network === "remote") return "Remote: its code was not seen.";
+  if (mode === "not-launched") return "Nothing was run.";
+  if (mode === "none") return "Ran with NO SANDBOX.";
+  const on = runtime === "node" || runtime === "python" ? ` on ${runtime}` : "";
+  return `Ran in ${mode}${on}, ${network === "none" ? "no" : "limited"} network.`;
+}
