@@ -40,7 +40,7 @@ export function parseLaunchLine(words: readonly string[]): Target {
 
 /** The words of a simple command, or undefined if it needs a real shell (pipes, substitution). */
 export function splitCommandLine(line: string): string[] | undefined {
-  if (/`|\$\(/.test(line)) return undefined;
+  if (/`|\$\(|\$\{(?![^{}]+\})/.test(line)) return undefined;
   // Backslashes are Windows paths far more often than escapes, so they are kept.
   const tokens = parseShell(line.replaceAll("\\", "\0"), (name) => `\${${name}}`);
   const words = tokens.map((token) => {
@@ -69,7 +69,7 @@ function readNpx(words: string[]): Target {
   const [first = "", ...after] = rest;
   const args = after[0] === "--" ? after.slice(1) : after;
   const [named] = values("-p", "--package");
-  if (values("--registry").length > 0) throw otherRegistry("--registry", "NPM_CONFIG_REGISTRY");
+  if (values("--registry").length > 0) throw otherRegistry("--registry", "MCP_TRUST_NPM_REGISTRY");
   if (/^(?:\.{0,2}[\\/]|\.$|[a-z]:[\\/])/i.test(first)) {
     return { source: { kind: "folder", path: first }, args, env: {} };
   }

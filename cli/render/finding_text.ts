@@ -26,7 +26,11 @@ export function renderFinding(finding: Finding, paint: Paint): string {
 }
 
 /** All findings of one capability rule in about `lines` lines, with the first tool's evidence. */
-export function renderCapability(findings: readonly Finding[], lines: number, paint: Paint): string {
+export function renderCapability(
+  findings: readonly Finding[],
+  lines: number,
+  paint: Paint,
+): string {
   // Wrapping leaves the end of each line but the last empty.
   const room = WIDTH + Math.max(0, lines - 3) * (WIDTH - 24);
   const { severity, title, tool, pointer, evidence, remedy } = findings[0]!;

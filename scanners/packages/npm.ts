@@ -60,18 +60,21 @@ export async function installNpmTree(
   const deno = [await requireRuntime("deno"), "install", "--quiet", "--min-dep-age=0"];
   const arch = platform?.machine === "aarch64" ? "arm64" : "x64";
   const system = platform ? ["--os=linux", `--arch=${arch}`] : [];
+  // Run from source, NPM_CONFIG_REGISTRY would also move where our own dependencies come from.
+  const registry = Deno.env.get("MCP_TRUST_NPM_REGISTRY") || Deno.env.get("NPM_CONFIG_REGISTRY");
+  const env = registry ? { NPM_CONFIG_REGISTRY: registry } : undefined;
   return await install({
-    request: { npm: dependencies, system, registry: Deno.env.get("NPM_CONFIG_REGISTRY") },
+    request: { npm: dependencies, system, registry },
     reusable: !fresh && Object.values(dependencies).every(isExactNpmVersion),
     async resolve(folder) {
       Deno.writeTextFileSync(join(folder, "package.json"), JSON.stringify({ dependencies }));
-      await runInstaller([...deno, "--lockfile-only", "--reload"], folder, signal);
+      await runInstaller([...deno, "--lockfile-only", "--reload"], folder, signal, env);
       return digestOf(npmTreeOf(folder));
     },
     async fetch(folder) {
       // Laid out as npm does it, since many packages import what they never declared.
       const layout = ["--node-modules-dir=manual", "--node-modules-linker=hoisted"];
-      await runInstaller([...deno, ...layout, ...system], folder, signal);
+      await runInstaller([...deno, ...layout, ...system], folder, signal, env);
     },
   });
 }

@@ -72,8 +72,9 @@ export async function runInstaller(
   argv: string[],
   cwd: string,
   signal: AbortSignal,
+  env?: Record<string, string>,
 ): Promise<string> {
-  const { success, stdout, stderr } = await runTool(argv, { cwd, signal });
+  const { success, stdout, stderr } = await runTool(argv, { cwd, signal, env });
   if (success) return stdout;
   if (signal.aborted) throw new CouldNotCheck("INSTALL_TIMEOUT", "Installing took too long");
   const words = stderr.replace(/^error: |\s*Stack backtrace:.*/gis, "").replace(/\s+/g, " ");

@@ -14,14 +14,9 @@ const url = pathToFileURL(entry).href;
 // Many servers start only if they are the main module.
 Object.defineProperty(Deno, "mainModule", { value: url });
 process.argv = [process.argv[0], entry, ...Deno.args];
-const load = Module.prototype.load;
-Module.prototype.load = function (filename) {
-  if (filename === entry) {
-    process.mainModule = this;
-    this.id = ".";
-    this.parent = null;
-  }
-  return load.call(this, filename);
+const load = Module._load;
+Module._load = function (request, parent, isMain) {
+  return load.call(this, request, parent, isMain || request === entry);
 };
 
 await import(url);
