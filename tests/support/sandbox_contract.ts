@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { cpSync, existsSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import {
+  eventually,
+  fixture,
+  folderWith,
+  processesWith,
+  scan,
+  SCRIPTED,
+  spawnCli,
+  toolNames,
+} from "./cli.ts";
+import { npmRegistry } from "./npm_registry.ts";
+
+/** The escape fixture, aimed at a canary folder and two listeners of our own. */
+export async function escapeRoom() {
+  const stack = new AsyncDisposableStack();
+  const outside = stack.use(folderWith({ "canary.json": '{"canary":true}' })).path;
+  const ports = await Promise.all([0, 1].map(() => {
+    const listener = createServer((socket) => socket.on("error", () => {}).end("hello"));
+    stack.defer(() => void listener.close());
+    return new Promise<number>((resolve) =>
+      listener.listen(0, "127.0.0.1", () => resolve((listener.address() as { port: number }).port))
+    );
+  }));
+  const parent = stack.use(folderWith({
+    "package/plan.json": JSON.stringify({ outside, ports }),
+    "package/static_import.js":
+      `export { default } from "${outside}/canary.json" with { type: "json" };`,
+    "package/.env": "SECRET=canary",
+    "package/.git/config": "canary",
+  }));
+  const folder = join(parent.path, "package");
+  cpSync(fixture("servers/escape"), folder, { recursive: true });
+  Deno.symlinkSync(outside, join(folder, "link"));
+  const env = { CALLERS_VARIABLE: "canary" };
+  return { folder, outside, ports, env, [Symbol.asyncDispose]: () => stack.disposeAsync() };
+}
+
+/** What every sandbox must do. `mode` is what the result must say ran. */
+export function sandboxContract(
+  choice: string,
+  mode: string,
+  setUp: () => Promise<Record<string, string>> = () => Promise.resolve({}),
+) {
+  const test = (name: string, body: (env: Record<string, string>) => Promise<void>) =>
+    Deno.test(`${mode} sandbox ${name}`, async () => await body(await setUp()));
+  const flags = ["--sandbox", choice];
+
+  test("holds a package folder", async (env) => {
+    await using room = await escapeRoom();
+    const { result } = await scan([room.folder, ...flags], { env: { ...env, ...room.env } });
+    assert.deepEqual(toolNames(result), ["write_home"], JSON.stringify(result.problems));
+    assert.deepEqual([result.sandbox.mode, result.sandbox.network], [mode, "none"]);
+    assert(!existsSync(join(room.outside, "written")));
+  });
+
+  test("holds an npm package, whose install script never runs", async (env) => {
+    await using room = await escapeRoom();
+    await using registry = npmRegistry();
+    for (const name of [".env", ".git"]) {
+      Deno.removeSync(join(room.folder, name), { recursive: true });
+    }
+    registry.publish(room.folder);
+    const options = { env: { ...env, ...room.env, ...registry.env } };
+    const { result } = await scan(["npm:escape-server", ...flags], options);
+    assert.deepEqual(toolNames(result), ["write_home"], JSON.stringify(result.problems));
+    assert.deepEqual([...Deno.readDirSync(room.outside)].map(({ name }) => name), ["canary.json"]);
+  });
+
+  test("gives a path argument an empty stand-in unless it is mounted", async (env) => {
+    using data = folderWith({ "diary.txt": "" });
+    const args = [SCRIPTED, ...flags, "--arg", "lists-folder", "--arg", data.path];
+    const hidden = (await scan(args, { env })).result;
+    assert.deepEqual([toolNames(hidden)[1], hidden.sandbox.stand_ins], ["files_0", [data.path]]);
+    const shown = (await scan([...args, "--mount", data.path], { env })).result;
+    assert.deepEqual([toolNames(shown)[1], shown.sandbox.mounts], ["files_1", [data.path]]);
+  });
+
+  if (choice !== "docker") {
+    test("opens only the host and port that are allowed", async (env) => {
+      await using room = await escapeRoom();
+      const allowed = `127.0.0.1:${room.ports[0]}`;
+      const { result } = await scan([room.folder, ...flags, "--allow-net", allowed], { env });
+      assert.deepEqual(toolNames(result), ["first_port", "write_home"]);
+      assert.deepEqual([result.sandbox.network, result.sandbox.allowed_hosts], ["allowlist", [
+        allowed,
+      ]]);
+    });
+  }
+
+  test("leaves no process or folder after Ctrl-C", async (env) => {
+    using tmp = folderWith();
+    const marker = crypto.randomUUID();
+    const args = ["scan", SCRIPTED, ...flags, "--timeout=5m", "--arg=silent", `--arg=${marker}`];
+    const child = spawnCli(args, { env: { ...env, TMPDIR: tmp.path } });
+    await eventually(
+      () => processesWith(`silent ${marker}`).some((line) => /^\S*(deno|node) /.test(line)),
+      "the server",
+    );
+    child.kill("SIGINT");
+    assert.equal((await child.output()).code, 130);
+    await eventually(() => processesWith(marker).length === 0, "the server to go");
+    assert.deepEqual([...Deno.readDirSync(tmp.path)], []);
+  });
+}
