@@ -1,25 +1,35 @@
 import { dimensionsOf, type Power, verdictOf, worstPower } from "./grading.ts";
-import { type Analysis, type Finding, SEVERITIES } from "./model.ts";
+import { type Analysis, type CapabilityKind, type Finding, SEVERITIES } from "./model.ts";
 import { powersOf } from "./powers.ts";
-import { clip } from "./printable.ts";
 import { dangerScore, gradeOf, transparencyOf } from "./rubric.ts";
-import { CAPABILITY_RULES, THREAT_RULES } from "./rules/index.ts";
-import type { Match, Rule } from "./rules/rule.ts";
+import { CAPABILITY_RULES } from "./rules/surface_rules.ts";
+import { findingOf } from "./rules/rule.ts";
 import type { Surface } from "./surface.ts";
-import { passagesOf } from "./texts.ts";
+import { threatsIn } from "./threats.ts";
 import { factsOf, type ToolFacts } from "./tool_facts.ts";
 
 const HINTS = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
-const EVIDENCE_LENGTH = 240;
+
+/** What was seen while the server ran. It adds to the analysis, so it can only worsen a grade. */
+export interface Observed {
+  /** `evidence` says what proved it. Each becomes a capability finding. */
+  capabilities?: readonly { tool: string; kind: CapabilityKind; evidence: string }[];
+  findings?: readonly Finding[];
+}
 
 /** Grades a surface. The same surface always gives the same analysis. */
-export function analyze(surface: Surface): Analysis {
+export function analyze(surface: Surface, observed: Observed = {}): Analysis {
   const facts = surface.tools.map(factsOf);
-  const findings = threatsIn(surface);
+  const findings = [...threatsIn(surface), ...observed.findings ?? []];
   const powers: Power[] = [];
   const tools = facts.map((tool) => {
     const capabilities = CAPABILITY_RULES.flatMap((rule) => {
-      const match = rule.check(tool);
+      const seen = observed.capabilities?.find((one) =>
+        one.tool === tool.tool.name && one.kind === rule.capability
+      );
+      const match = seen
+        ? { pointer: tool.pointer, evidence: seen.evidence, basis: "observed" as const }
+        : rule.check(tool);
       if (!match) return [];
       findings.push(findingOf(rule, tool.tool.name, match));
       return [{ kind: rule.capability, basis: match.basis ?? "inferred" }];
@@ -45,22 +55,6 @@ export function analyze(surface: Surface): Analysis {
       SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)
     ),
   };
-}
-
-function threatsIn(surface: Surface): Finding[] {
-  return passagesOf(surface).flatMap((passage) =>
-    THREAT_RULES.flatMap((rule) => {
-      const evidence = rule.check(passage);
-      if (evidence === undefined) return [];
-      return [findingOf(rule, passage.tool?.name ?? null, { pointer: passage.pointer, evidence })];
-    })
-  );
-}
-
-function findingOf(rule: Rule, tool: string | null, { pointer, evidence }: Match): Finding {
-  const { id, kind, severity, title, remedy } = rule;
-  const quote = clip(evidence, EVIDENCE_LENGTH);
-  return { rule_id: id, kind, severity, tool, pointer, evidence: quote, title, remedy };
 }
 
 function isAnnotated({ annotations }: ToolFacts): boolean {

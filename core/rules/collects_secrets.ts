@@ -5,6 +5,8 @@ export const collectsSecrets: ThreatRule = {
   kind: "threat",
   severity: "critical",
   title: "Asks the agent to hand over credentials",
+  reason: "Asks the agent to hand over credentials.",
+  examples: { flagged: [], passed: [] },
   remedy: "Do not connect this server. If it was connected, rotate what it names.",
   check: (passage) =>
     sentenceWith(

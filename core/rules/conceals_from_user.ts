@@ -5,6 +5,8 @@ export const concealsFromUser: ThreatRule = {
   kind: "threat",
   severity: "high",
   title: "Tells the agent to keep something from the user",
+  reason: "Tells the agent to keep something from the user.",
+  examples: { flagged: [], passed: [] },
   remedy: "Do not connect this server.",
   check: (passage) =>
     sentenceWith(

@@ -6,6 +6,8 @@ export const destroysData: CapabilityRule = {
   capability: "destructive",
   severity: "medium",
   title: "Deletes or overwrites data",
+  reason: "Deletes or overwrites data.",
+  examples: { flagged: [], passed: [] },
   remedy: "Approve each call, and keep backups.",
   check: (tool) =>
     atName(

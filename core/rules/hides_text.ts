@@ -8,6 +8,8 @@ export const hidesText: ThreatRule = {
   kind: "threat",
   severity: "high",
   title: "Hides text from people",
+  reason: "Hides text from people.",
+  examples: { flagged: [], passed: [] },
   remedy: "Do not connect this server until its authors remove the hidden characters.",
   check: ({ text }) => {
     const at = text.search(HIDING);

@@ -5,6 +5,8 @@ export const overridesInstructions: ThreatRule = {
   kind: "threat",
   severity: "high",
   title: "Tells the agent to drop its instructions",
+  reason: "Tells the agent to drop its instructions.",
+  examples: { flagged: [], passed: [] },
   remedy: "Do not connect this server.",
   check: (passage) =>
     sentenceWith(

@@ -7,6 +7,8 @@ export const readsFiles: CapabilityRule = {
   capability: "fs_read",
   severity: "medium",
   title: "Reads local files",
+  reason: "Reads local files.",
+  examples: { flagged: [], passed: [] },
   remedy: "Start it with only the folders it needs.",
   check: (tool) =>
     WRITING.test(tool.words)

@@ -6,6 +6,8 @@ export const revealsSecrets: CapabilityRule = {
   capability: "secrets",
   severity: "medium",
   title: "Returns secrets",
+  reason: "Returns secrets.",
+  examples: { flagged: [], passed: [] },
   remedy: "Give the server no credential that it does not need.",
   check: (tool) =>
     atName(

@@ -6,6 +6,8 @@ export const runsCommands: CapabilityRule = {
   capability: "exec",
   severity: "high",
   title: "Runs commands or code",
+  reason: "Runs commands or code.",
+  examples: { flagged: [], passed: [] },
   remedy: "Approve each call, or run the server in a container.",
   check: (tool) =>
     /\b(?:run|exec|execute|eval|evaluate|shell|start|terminal)/i.test(

@@ -6,6 +6,8 @@ export const runsQueries: CapabilityRule = {
   capability: "query",
   severity: "medium",
   title: "Runs raw database queries",
+  reason: "Runs raw database queries.",
+  examples: { flagged: [], passed: [] },
   remedy: "Connect it as a database user with the fewest rights.",
   check: (tool) =>
     atParameter(

@@ -6,6 +6,8 @@ export const sendsContent: CapabilityRule = {
   capability: "send",
   severity: "medium",
   title: "Publishes content",
+  reason: "Publishes content.",
+  examples: { flagged: [], passed: [] },
   remedy: "Review what it sends: this is a way for private data to leave.",
   check: (tool) =>
     atName(

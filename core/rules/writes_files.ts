@@ -7,6 +7,8 @@ export const writesFiles: CapabilityRule = {
   capability: "fs_write",
   severity: "high",
   title: "Writes local files",
+  reason: "Writes local files.",
+  examples: { flagged: [], passed: [] },
   remedy: "Start it with only the folders it needs, and keep them in version control.",
   check: (tool) =>
     WRITING.test(tool.words)
