@@ -1,0 +1,38 @@
+import type { EngineIdentity, EngineName } from "../../core/engines/identity.ts";
+import type { Analysis } from "../../core/model.ts";
+import type { Evidence } from "../../core/results.ts";
+import type { Target } from "../../core/target.ts";
+
+export interface EngineOptions {
+  installTimeoutMs?: number;
+  onProgress?: (step: string) => void;
+}
+
+/** What an engine made of a target. */
+export interface Judgement {
+  evidence: Evidence;
+  /** When absent, our own rules judge the evidence. */
+  analysis?: Analysis;
+}
+
+/** A way to grade a server. Each is a file in this folder and a line in `ENGINES`. */
+export interface Engine {
+  /** Known without scanning or installing anything, so that a cache can key on it. */
+  readonly identity: EngineIdentity;
+  /** @param gather Lists the target, in a sandbox if it runs here. No engine starts a server. */
+  judge(
+    target: Target,
+    gather: () => Promise<Evidence>,
+    options: EngineOptions,
+  ): Promise<Judgement>;
+}
+
+const ENGINES: Record<EngineName, () => Promise<Engine>> = {
+  native: async () => (await import("./native.ts")).nativeEngine,
+  mcpaudit: async () => (await import("./mcpaudit.ts")).mcpauditEngine,
+  stub: async () => (await import("./stub.ts")).stubEngine,
+};
+
+export function loadEngine(name: EngineName = "native"): Promise<Engine> {
+  return ENGINES[name]();
+}

@@ -1,0 +1,20 @@
+import { STUB_ENGINE } from "../../core/engines/identity.ts";
+import { stubAnalysis } from "../../core/engines/stub.ts";
+import { NOT_LAUNCHED } from "../../core/results.ts";
+import { labelOf, type Target } from "../../core/target.ts";
+import type { Engine } from "./engine.ts";
+
+/** Demo data. It fetches, starts and contacts nothing. */
+export const stubEngine: Engine = {
+  identity: STUB_ENGINE,
+  judge: (target) =>
+    Promise.resolve({
+      evidence: { surface: null, problems: [], sandbox: NOT_LAUNCHED, package: null },
+      analysis: stubAnalysis(referenceOf(target)),
+    }),
+};
+
+/** As a catalog would name it: a package without its ecosystem or version. */
+function referenceOf(target: Target): string {
+  return "name" in target.source ? target.source.name : labelOf(target);
+}
