@@ -1,3 +1,5 @@
+import type { EngineIdentity } from "./engines/identity.ts";
+
 /** How much power a server hands an agent: its worst single power, from A (least) to F. */
 export type Grade = "A" | "B" | "C" | "D" | "F";
 export const GRADES: readonly Grade[] = ["A", "B", "C", "D", "F"];
@@ -123,6 +125,7 @@ export interface ResultContext {
     prompt_count: number;
     resource_count: number;
   } | null;
+  engine: EngineIdentity;
   scanned_at: string;
 }
 

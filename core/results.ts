@@ -1,6 +1,8 @@
 import { analyze } from "./analyze.ts";
+import { type EngineIdentity, NATIVE_ENGINE } from "./engines/identity.ts";
 import { CouldNotCheck } from "./errors.ts";
 import type {
+  Analysis,
   PackageIdentity,
   Problem,
   ResultContext,
@@ -41,21 +43,33 @@ export function noEvidence(failure: CouldNotCheck): Evidence {
   return { surface: null, problems: [problemOf(failure)], sandbox: NOT_LAUNCHED, package: null };
 }
 
-export function resultOf(target: string, evidence: Evidence, now: Date): ScanResult {
+/** @param analysis Another engine's. Without it, our own rules judge the evidence. */
+export function resultOf(
+  target: string,
+  evidence: Evidence,
+  now: Date,
+  engine: EngineIdentity = NATIVE_ENGINE,
+  analysis?: Analysis,
+): ScanResult {
   const { surface } = evidence;
-  if (!surface) return unknownResult(contextOf(target, evidence, now));
-  if (surface.tools.length + countOthers(surface) === 0) {
+  const context = (problems: Problem[] = evidence.problems): ResultContext =>
+    contextOf(target, { ...evidence, problems }, engine, now);
+  const graded = (analysis: Analysis): ScanResult => {
+    const { target, ...rest } = context();
+    return { target, status: "graded", ...analysis, ...rest };
+  };
+  if (analysis) return graded(analysis);
+  if (!surface) return unknownResult(context());
+  if (isEmpty(surface)) {
     // An empty list proves nothing: many servers hide their tools until they are configured.
     const empty = problemOf(new CouldNotCheck("NO_TOOLS", "It lists no tool, prompt or resource"));
-    const problems = [empty, ...evidence.problems];
-    return unknownResult(contextOf(target, { ...evidence, problems }, now));
+    return unknownResult(context([empty, ...evidence.problems]));
   }
-  const { target: _, ...context } = contextOf(target, evidence, now);
-  return { target, status: "graded", ...analyze(surface), ...context };
+  return graded(analyze(surface));
 }
 
-function countOthers(surface: Surface): number {
-  return surface.prompts.length + surface.resources.length + surface.resourceTemplates.length;
+export function isEmpty({ tools, prompts, resources, resourceTemplates }: Surface): boolean {
+  return tools.length + prompts.length + resources.length + resourceTemplates.length === 0;
 }
 
 function unknownResult({ target, ...context }: ResultContext): UnknownResult {
@@ -63,7 +77,12 @@ function unknownResult({ target, ...context }: ResultContext): UnknownResult {
   return { target, status: "unknown", ...nothing, tools: [], findings: [], ...context };
 }
 
-function contextOf(target: string, evidence: Evidence, now: Date): ResultContext {
+function contextOf(
+  target: string,
+  evidence: Evidence,
+  engine: EngineIdentity,
+  now: Date,
+): ResultContext {
   const { surface, problems } = evidence;
   return {
     target,
@@ -78,6 +97,7 @@ function contextOf(target: string, evidence: Evidence, now: Date): ResultContext
       prompt_count: surface.prompts.length,
       resource_count: surface.resources.length + surface.resourceTemplates.length,
     },
+    engine,
     scanned_at: now.toISOString(),
   };
 }

@@ -1,3 +1,4 @@
+import type { EngineName } from "../core/engines/identity.ts";
 import { CouldNotCheck } from "../core/errors.ts";
 import { mapStrings } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -5,6 +6,7 @@ import type { ScanResult } from "../core/model.ts";
 import { type Evidence, noEvidence, NOT_LAUNCHED, resultOf } from "../core/results.ts";
 import { parseSavedSurface } from "../core/saved_surface.ts";
 import { labelOf, redactorFor, type Target } from "../core/target.ts";
+import { loadEngine } from "./engines/engine.ts";
 import { readJson } from "./files.ts";
 import { type LaunchOptions, planLaunch } from "./launch.ts";
 import { type ListingOptions, stdioEvidence } from "./stdio_evidence.ts";
@@ -13,14 +15,27 @@ import { type ListingOptions, stdioEvidence } from "./stdio_evidence.ts";
 export interface ScanOptions extends LaunchOptions {
   /** For starting the server and reading its lists; installing has its own limit. */
   timeoutMs?: number;
+  /** `native` by default. */
+  engine?: EngineName;
   /** Told of each step, such as "installing". */
   onProgress?: (step: string) => void;
 }
 
 /** Scans one server. A server that cannot be checked gives an `unknown` result, not an error. */
 export async function scanTarget(target: Target, options: ScanOptions = {}): Promise<ScanResult> {
-  const evidence = await gatherEvidence(target, options);
-  return resultOf(labelOf(target, evidence.package?.version), evidence, new Date());
+  return (await examine(target, options)).result;
+}
+
+/** A scan's result, with the evidence that it rests on. */
+export async function examine(
+  target: Target,
+  options: ScanOptions = {},
+): Promise<{ result: ScanResult; evidence: Evidence }> {
+  const engine = await loadEngine(options.engine);
+  const gather = (): Promise<Evidence> => gatherEvidence(target, options);
+  const { evidence, analysis } = await engine.judge(target, gather, options);
+  const label = labelOf(target, evidence.package?.version);
+  return { result: resultOf(label, evidence, new Date(), engine.identity, analysis), evidence };
 }
 
 /** Fetches, starts and lists a server. Nothing returned holds a secret that the user gave it. */

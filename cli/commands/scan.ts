@@ -4,6 +4,12 @@ import { labelOf } from "../../core/target.ts";
 import { scanTarget } from "../../scanners/scan.ts";
 import { type CommandDefinition, oneOf, usageError } from "../command.ts";
 import {
+  defineEngineFlag,
+  type EngineFlags,
+  engineOf,
+  permissionsOfEngine,
+} from "../engine_flags.ts";
+import {
   defineSandboxFlags,
   defineTargetFlags,
   permissionsToScan,
@@ -17,7 +23,7 @@ import { renderScans } from "../render/scan_text.ts";
 import { exitCodeOf, inParallel } from "../scan_all.ts";
 import { stdout } from "../terminal.ts";
 
-interface Flags extends TargetFlags, SandboxFlags {
+interface Flags extends TargetFlags, SandboxFlags, EngineFlags {
   format: "text" | "json";
   failOn?: Grade;
   verbose?: boolean;
@@ -37,6 +43,7 @@ const scan: CommandDefinition<Flags> = {
       .argument("[targets...]", "npm:NAME, pypi:NAME, a folder, a URL or a saved tool list");
     defineTargetFlags(command);
     defineSandboxFlags(command);
+    defineEngineFlag(command);
     command
       .addOption(
         oneOf("--fail-on <grade>", "exit 1 at this grade or worse", GRADES, { optional: true }),
@@ -49,12 +56,13 @@ const scan: CommandDefinition<Flags> = {
     const { flags } = invocation;
     const targets = targetsOf(invocation);
     if (targets.length === 0) throw usageError("Name a server to scan", "scan");
-    keepOnly(...permissionsToScan(targets, flags));
+    const engine = engineOf(flags);
+    keepOnly(...permissionsToScan(targets, flags), ...permissionsOfEngine(engine));
 
     const results = await inParallel(
       targets,
       labelOf,
-      (target, onProgress) => scanTarget(target, { ...scanOptionsOf(flags), onProgress }),
+      (target, onProgress) => scanTarget(target, { ...scanOptionsOf(flags), engine, onProgress }),
     );
     if (flags.format === "json") stdout.printJson({ schema: SCAN_SCHEMA, results });
     else stdout.print(renderScans(results, { paint: stdout.paint, verbose: flags.verbose }));
