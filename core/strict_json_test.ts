@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { JsonFault, parseStrictJson, parseUnambiguousJson } from "./strict_json.ts";
 
 Deno.test("parseStrictJson names the fault and its place", () => {
