@@ -1,0 +1,25 @@
+import type { McpServerFactory } from "@modelcontextprotocol/server";
+import type { Permission } from "../permissions.ts";
+
+/** The flags of `mcp-serve`. */
+export interface ServeFlags {
+  toolset: "trust" | "testing";
+  transport: "stdio" | "http" | "sse";
+  port: number;
+  root?: string;
+  osvUrl?: string;
+  osvDb?: string;
+  snapshot?: string;
+  statement?: string;
+  trustRoot?: string;
+  trustRootSha256?: string;
+  checkpoint?: string;
+  saveCheckpoint?: string;
+}
+
+/** The default export of a toolset's file. It calls `keepOnly`, with `permissionsToListen`. */
+export type Toolset = (flags: ServeFlags) => McpServerFactory | Promise<McpServerFactory>;
+
+export function permissionsToListen({ transport }: ServeFlags): Permission[] {
+  return transport === "stdio" ? [] : ["net"];
+}
