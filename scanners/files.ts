@@ -28,7 +28,11 @@ export function readBytes(path: string, limit: number = LIMITS.inputBytes): Uint
 
 /** Reads a user's UTF-8 file, without its byte-order mark. */
 export function readText(path: string, limit?: number): string {
-  const bytes = readBytes(path, limit);
+  return decodeText(readBytes(path, limit), path);
+}
+
+/** The text of a file whose bytes are needed too, as for a digest. */
+export function decodeText(bytes: Uint8Array, path: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
