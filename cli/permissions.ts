@@ -1,3 +1,5 @@
+import { fetchedDeno, needsOtherDeno } from "../scanners/pinned_deno.ts";
+
 export type Permission = "read" | "write" | "net" | "env" | "run" | "sys" | "ffi";
 
 const ALL: Permission[] = ["read", "write", "net", "env", "run", "sys", "ffi"];
@@ -7,5 +9,8 @@ export const TO_LAUNCH: readonly Permission[] = ["read", "write", "env", "run"];
 
 /** Gives up every other Deno permission for good. Call it before touching outside data. */
 export function keepOnly(...needed: Permission[]): void {
-  for (const name of ALL) if (!needed.includes(name)) Deno.permissions.revokeSync({ name });
+  // A binary that has no Deno yet for the sandbox must be able to download one.
+  const mayDownload = needed.includes("run") && needsOtherDeno() && !fetchedDeno();
+  const kept = mayDownload ? [...needed, "net", "write"] : needed;
+  for (const name of ALL) if (!kept.includes(name)) Deno.permissions.revokeSync({ name });
 }

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { CouldNotCheck } from "../core/errors.ts";
 import { statOf } from "./files.ts";
 import { findProgram, homeFolder, once } from "./machine.ts";
+import { fetchedDeno, fetchPinnedDeno, needsOtherDeno } from "./pinned_deno.ts";
 import { runTool } from "./processes/run_tool.ts";
 
 export type RuntimeName = "deno" | "node" | "python" | "uv";
@@ -22,13 +23,19 @@ async function locate(argv: (string | undefined)[]): Promise<string | undefined>
   return success && statOf(stdout) ? Deno.realPathSync(stdout) : undefined;
 }
 
+/** Older releases lack flags that the sandbox depends on. */
+async function installedDeno(): Promise<string | undefined> {
+  if (Deno.env.get("MCP_TRUST_DENO") === "pinned") return undefined;
+  const ifRecent = `const [major, minor] = Deno.version.deno.split(".").map(Number);
+    if (major > 2 || (major === 2 && minor >= 9)) console.log(Deno.execPath());`;
+  return await locate([findProgram("deno"), "eval", "--no-config", ifRecent]);
+}
+
 const FINDERS: Record<RuntimeName, () => Promise<string | undefined>> = {
-  // A compiled binary cannot run other scripts.
-  deno: once(async () =>
-    Deno.build.standalone
-      ? await locate([findProgram("deno"), "eval", "--no-config", "-p", "Deno.execPath()"])
-      : Deno.execPath()
-  ),
+  deno: once(async () => {
+    if (!needsOtherDeno()) return Deno.execPath();
+    return fetchedDeno() ?? await installedDeno() ?? await fetchPinnedDeno();
+  }),
   node: once(() => locate([findProgram("node"), "-p", "process.execPath"])),
   python: once(async () =>
     await locate([findProgram("uv"), "python", "find", "--system", "--no-project", ">=3.10"]) ??
