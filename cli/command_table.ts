@@ -230,4 +230,11 @@ export const COMMAND_GROUPS: Record<string, CommandEntry[]> = {
     },
     { name: "tester run", summary: "Run the loop", load: () => import("./commands/tester/run.ts") },
   ],
+  "Set up": [
+    {
+      name: "completions",
+      summary: "Print a completion script for your shell",
+      load: () => import("./commands/completions.ts"),
+    },
+  ],
 };

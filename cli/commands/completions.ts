@@ -1,0 +1,25 @@
+import { Argument } from "commander";
+import { type CommandDefinition, EXIT } from "../command.ts";
+import { keepOnly } from "../permissions.ts";
+import { buildProgram } from "../program.ts";
+import { COMPLETION_SCRIPTS, type Shell } from "../render/completion_scripts.ts";
+import { stdout } from "../terminal.ts";
+
+const completions: CommandDefinition<unknown> = {
+  examples: [
+    "completions bash >> ~/.bashrc",
+    "completions fish > ~/.config/fish/completions/mcp-trust.fish",
+  ],
+
+  define(command) {
+    command.addArgument(new Argument("<shell>").choices(Object.keys(COMPLETION_SCRIPTS)));
+  },
+
+  async run({ operands: [shell] }) {
+    const { program } = await buildProgram(() => true);
+    keepOnly();
+    stdout.print(COMPLETION_SCRIPTS[shell as Shell](program));
+    return EXIT.passed;
+  },
+};
+export default completions;
