@@ -1,0 +1,11 @@
+// Runs the benchmarks named as arguments, or all of them, one after another.
+import { stdout } from "../../cli/terminal.ts";
+
+const ALL = ["scan", "audit", "e2e", "mcp_serve", "registry", "coverage"];
+
+for (const name of Deno.args.length > 0 ? Deno.args : ALL) {
+  stdout.print(`\n## ${name}`);
+  const args = ["run", "-A", `${import.meta.dirname}/${name}.ts`];
+  const { success } = await new Deno.Command(Deno.execPath(), { args }).spawn().status;
+  if (!success) Deno.exitCode = 1;
+}
