@@ -52,7 +52,7 @@ export function secretsInArguments(args: readonly string[]): string[] {
 export type Redactor = (text: string) => string;
 
 /** Hides the given values, as written and as a URL or JSON would spell them. */
-export function redactor(secrets: readonly string[]): Redactor {
+export function redactor(secrets: readonly string[], mask: string = REDACTED): Redactor {
   const spellings = secrets.filter((secret) => secret.length >= 4).flatMap((secret) => [
     secret,
     encodeURIComponent(secret.toWellFormed()),
@@ -61,7 +61,12 @@ export function redactor(secrets: readonly string[]): Redactor {
   if (spellings.length === 0) return (text) => text;
   const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map(RegExp.escape).join("|"), "g");
-  return (text) => text.replace(pattern, REDACTED);
+  return (text) => text.replace(pattern, mask);
+}
+
+/** The tokens in a text that their prefix gives away. */
+export function tokensIn(text: string): string[] {
+  return text.match(KNOWN_TOKEN) ?? [];
 }
 
 /** Hides what looks like a credential even though nobody told us of it. */

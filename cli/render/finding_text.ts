@@ -1,7 +1,10 @@
 import type { Finding, Severity } from "../../core/model.ts";
-import { plural, printable } from "../../core/printable.ts";
+import { plural, printable, printableJson } from "../../core/printable.ts";
+import type { ReportFinding, ReportResult } from "../../core/report.ts";
 import type { Paint, Style } from "../terminal.ts";
+import { printableLine, wordDiff } from "./diff.ts";
 import { fit, hanging, someOf, WIDTH } from "./layout.ts";
+import { placeText, type ReportOptions, whereOf } from "./wording.ts";
 
 const SEVERITY_STYLES: Record<Severity, Style> = {
   critical: "magenta",
@@ -11,18 +14,83 @@ const SEVERITY_STYLES: Record<Severity, Style> = {
   info: "dim",
 };
 
+export function headingOf({ severity, kind, rule_id, title }: Finding, paint: Paint): string {
+  const label = paint(SEVERITY_STYLES[severity], `${severity} ${kind}[${rule_id}]`);
+  return hanging("", `${label}: ${paint("bold", fit(printable(title), 3 * WIDTH))}`);
+}
+
 /** One finding, as a compiler shows an error: what, where, the words themselves, what to do. */
 export function renderFinding(finding: Finding, paint: Paint): string {
-  const { kind, severity, rule_id, title, tool, pointer, evidence, remedy } = finding;
-  const label = paint(SEVERITY_STYLES[severity], `${severity} ${kind}[${rule_id}]`);
+  const { tool, pointer, evidence } = finding;
   const place = tool === null ? pointer : `${fit(printable(tool), 60)} at ${pointer}`;
+  return blockOf(finding, [place], [fit(printable(evidence), 4 * WIDTH)], paint);
+}
+
+function blockOf(finding: Finding, places: string[], quotes: string[], paint: Paint): string {
   return [
-    hanging("", `${label}: ${paint("bold", printable(title))}`),
-    hanging(paint("dim", "  --> "), fit(printable(place), 3 * WIDTH)),
-    hanging(paint("dim", "    | "), fit(printable(evidence), 4 * WIDTH))
-      .replaceAll("\n      ", `\n${paint("dim", "    | ")}`),
-    hanging(paint("dim", "    = "), printable(remedy)),
+    headingOf(finding, paint),
+    ...places.filter(Boolean).map((place) =>
+      hanging(paint("dim", "  --> "), fit(printable(place), 3 * WIDTH))
+    ),
+    ...quotes.map((quote) =>
+      hanging(paint("dim", "    | "), quote).replaceAll("\n      ", `\n${paint("dim", "    | ")}`)
+    ),
+    hanging(paint("dim", "    = "), printable(finding.remedy)),
   ].join("\n");
+}
+
+/** A finding among those of many servers: it also names its server, and how to waive it. */
+export function renderReportFinding(
+  finding: ReportFinding,
+  result: ReportResult,
+  options: ReportOptions,
+): string {
+  const { paint, verbose } = options;
+  const { place, path, change, evidence } = finding;
+  const entry = result.config && !place ? ` (${placeText(result.config)})` : "";
+  const where = path ? "" : change ? finding.pointer : whereOf(finding);
+  const quotes = path
+    ? path.map(({ role, server, tool }) =>
+      `${role.replace("_", " ").padEnd(19)}${fit(printable(`${server}: ${tool}`), WIDTH)}`
+    )
+    : change
+    ? [fit(changeText(change, paint), verbose ? Infinity : 25 * WIDTH)]
+    : [fit(printable(evidence), 4 * WIDTH)];
+  const block = blockOf(finding, [result.target + entry, where], quotes, paint);
+  return [block, ...waiverHelp(finding, result, options)].join("\n");
+}
+
+/** A change as a word diff, in which line breaks and tabs show. Printable. */
+export function changeText(
+  { before, after }: { before: string; after: string },
+  paint: Paint = (_, text) => text,
+): string {
+  return wordDiff(printableLine(before), printableLine(after), paint);
+}
+
+/** The waiver that would cover a failing finding, ready to paste into a policy. */
+export function waiverHelp(
+  finding: ReportFinding,
+  { target, source, config, package: identity }: ReportResult,
+  { paint, hasPolicy }: ReportOptions,
+): string[] {
+  const { fails, tool, rule_id, definition, lapsed_waiver } = finding;
+  const lapse = lapsed_waiver ? [hanging(paint("dim", "    = "), lapsed_waiver)] : [];
+  if (!fails || !hasPolicy || finding.change) return lapse;
+  const server = config
+    ? target
+    : identity
+    ? `${identity.ecosystem}:${identity.name}`.replace(/^oci:/, "image:")
+    : source;
+  const lines = [
+    "    = To waive it, add this to `waivers`, with `reason` and `expires`:",
+    `  - server: ${printableJson(server)}`,
+    ...tool === null ? [] : [`    tool: ${printableJson(tool)}`],
+    `    rule: ${rule_id}`,
+    "    definition:",
+    `      ${definition}`,
+  ];
+  return [...lapse, ...lines.map((line) => paint("dim", line))];
 }
 
 /** All findings of one capability rule in about `lines` lines, with the first tool's evidence. */

@@ -1,3 +1,4 @@
+import { DEMO_LABEL } from "../../core/engines/identity.ts";
 import type {
   Finding,
   Grade,
@@ -7,9 +8,11 @@ import type {
   Verdict,
 } from "../../core/model.ts";
 import { plural, printable } from "../../core/printable.ts";
+import { findingCounts, type Report } from "../../core/report.ts";
 import type { Paint, Style } from "../terminal.ts";
-import { renderCapability, renderFinding } from "./finding_text.ts";
+import { renderCapability, renderFinding, waiverHelp } from "./finding_text.ts";
 import { fit, hanging, WIDTH } from "./layout.ts";
+import { cacheNote, confinementOf, type ReportOptions, waiverText } from "./wording.ts";
 
 export interface TextOptions {
   paint: Paint;
@@ -17,14 +20,14 @@ export interface TextOptions {
   verbose?: boolean;
 }
 
-const GRADE_STYLES: Record<Grade, Style> = {
+export const GRADE_STYLES: Record<Grade, Style> = {
   A: "green",
   B: "green",
   C: "yellow",
   D: "red",
   F: "red",
 };
-const VERDICTS: Record<Verdict, { style: Style; sentence: string }> = {
+export const VERDICTS: Record<Verdict, { style: Style; sentence: string }> = {
   clear: { style: "green", sentence: "No sign of deceit was found." },
   review: { style: "yellow", sentence: "Read the threats below before you connect it." },
   block: { style: "red", sentence: "There is evidence of deceit or harm: do not connect it." },
@@ -33,18 +36,39 @@ const MOST_OF_ONE_RULE = 3;
 /** Shared among the capabilities, so that a report fits one screen. */
 const CAPABILITY_LINES = 17;
 
-export function renderScans(results: readonly ScanResult[], options: TextOptions): string {
-  const reports = results.map((result) => renderScan(result, options));
+export function renderScanReport(report: Report, options: ReportOptions): string {
+  const { results } = report;
+  const { paint } = options;
+  const reports = results.map((result) => {
+    // What fails a policy is shown last and in full, whatever its kind.
+    const failing = result.findings.filter(({ fails, lapsed_waiver }) =>
+      options.hasPolicy && (fails || lapsed_waiver)
+    );
+    const rest = { ...result, findings: result.findings.filter((one) => !failing.includes(one)) };
+    const notes = [
+      result.cached ? `${cacheNote([result.scanned_at])} --no-cache scans again.` : "",
+      ...result.waived.map(waiverText),
+    ];
+    return [
+      renderScan(rest, options),
+      ...notes.filter(Boolean).map((note) => hanging("", paint("dim", note))),
+      ...failing.map((one) =>
+        ["", renderFinding(one, paint), ...waiverHelp(one, result, options)].join("\n")
+      ),
+    ].join("\n");
+  });
   if (results.length > 1) {
-    reports.push(results.map((result) => headlineOf(result, options.paint, 16)).join("\n"));
+    reports.push(results.map((result) => headlineOf(result, paint, 16)).join("\n"));
   }
-  return reports.join(`\n\n${options.paint("dim", "-".repeat(WIDTH))}\n`);
+  const counts = hanging("", paint("dim", findingCounts(report)));
+  return `${reports.join(`\n\n${paint("dim", "-".repeat(WIDTH))}\n`)}\n${counts}`;
 }
 
 export function renderScan(result: ScanResult, options: TextOptions): string {
   const { paint } = options;
+  const demo = result.engine.demo ? `${DEMO_LABEL}. ` : "";
   const why = result.status === "graded"
-    ? `${result.summary} ${VERDICTS[result.verdict].sentence}`
+    ? `${demo}${result.summary} ${VERDICTS[result.verdict].sentence}`
     : "It could not be checked, so it has no grade.";
   return [
     `${headlineOf(result, paint)}\n${hanging("", why)}`,
@@ -110,12 +134,4 @@ function factsOf(result: ScanResult): string[] {
   const integrity = result.package ? `Integrity: ${fit(result.package.integrity, 40)}` : "";
   return [[tools, confinementOf(result)], opened, [integrity]]
     .map((parts) => printable(parts.filter(Boolean).join(" "))).filter(Boolean);
-}
-
-function confinementOf({ sandbox: { mode, network, runtime } }: ScanResult): string {
-  if (network === "remote") return "Remote: its code was not seen.";
-  if (mode === "not-launched") return "Nothing was run.";
-  if (mode === "none") return "Ran with NO SANDBOX.";
-  const on = runtime === "node" || runtime === "python" ? ` on ${runtime}` : "";
-  return `Ran in ${mode}${on}, ${network === "none" ? "no" : "limited"} network.`;
 }

@@ -81,13 +81,14 @@ export async function openInvocation(
 ): Promise<ServerCode> {
   const code = { program, args, installed: [], dependencies: [], package: null };
   if (program.runtime !== "python") {
-    const local = script ? packageAround(script) : undefined;
+    const local = script ? packageAround(script, options.within) : undefined;
     const needsModules = local && program.runtime === "javascript";
-    return { ...code, local, dependencies: needsModules ? moduleFoldersOf(local.root) : [] };
+    const dependencies = needsModules ? moduleFoldersOf(local.root, options.within) : [];
+    return { ...code, local, dependencies };
   }
 
   // `python -m` finds its module in the working folder, if that is a project.
-  const around = packageAround(script ?? `${cwd}/__main__.py`);
+  const around = packageAround(script ?? `${cwd}/__main__.py`, options.within);
   const local = script || (!around.only && !holdsHome(cwd)) ? around : undefined;
   const environment = program.interpreter && environmentOf(program.interpreter);
   const importPaths = script ? [dirname(script)] : local ? [local.root] : [];

@@ -45,7 +45,7 @@ type Opened = Pick<ServerCode, "program" | "installed" | "dependencies" | "modul
 async function openNpmPackage(root: string, options: InstallOptions): Promise<Opened> {
   const manifest = readManifest(root);
   const program = entryOf(root, manifest);
-  const dependencies = moduleFoldersOf(root);
+  const dependencies = moduleFoldersOf(root, options.within);
   const isPresent = (name: string): boolean => dependencies.some((at) => statOf(join(at, name)));
   if (Object.keys(manifest.dependencies).every(isPresent)) {
     return { program, installed: [], dependencies };

@@ -12,20 +12,27 @@ export const findContainerEngine: () => Promise<string | undefined> = once(async
 });
 
 /** Pulls an image if it is absent, and returns its id. */
-export async function ensureImage(image: string, signal: AbortSignal): Promise<string> {
+export async function ensureImage(
+  image: string,
+  signal: AbortSignal,
+  mayPull: boolean = true,
+): Promise<string> {
   const engine = await findContainerEngine();
   if (!engine) throw new CouldNotCheck("NO_SANDBOX", "Neither Docker nor Podman is running");
   const inspect = [engine, "image", "inspect", "--format", "{{.Id}}", image];
-  if (!(await runTool(inspect)).success) await runInstaller([engine, "pull", image], ".", signal);
+  if (!(await runTool(inspect)).success) {
+    if (!mayPull) throw new CouldNotCheck("IMAGE_NOT_PULLED", `A checkout may not pull "${image}"`);
+    await runInstaller([engine, "pull", image], ".", signal);
+  }
   return (await runInstaller(inspect, ".", signal)).replace(/^(?:sha256:)?/, "sha256:");
 }
 
 export async function fetchImage(
   image: string,
   args: string[],
-  { signal }: InstallOptions,
+  { signal, within }: InstallOptions,
 ): Promise<ServerCode> {
-  const id = await ensureImage(image, signal);
+  const id = await ensureImage(image, signal, !within);
   const [, name = image, version = "latest"] = image.match(/^([^@]+?)(?:[:@]([^/]+))?$/) ?? [];
   return {
     program: { runtime: "image", image: id },

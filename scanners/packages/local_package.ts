@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { ancestorsOf, isWithin, statOf } from "../files.ts";
 import { homeFolder, IS_WINDOWS } from "../machine.ts";
+import { liesWithin } from "./boundary.ts";
 import type { LocalPackage } from "./program.ts";
 
 const MANIFESTS = ["package.json", "pyproject.toml", "deno.json", "setup.py", "requirements.txt"];
@@ -12,8 +13,8 @@ export function holdsHome(folder: string): boolean {
 }
 
 /** The package that a file belongs to. A loose script gets only the source files beside it. */
-export function packageAround(file: string): LocalPackage {
-  const root = ancestorsOf(dirname(file))
+export function packageAround(file: string, within?: string[]): LocalPackage {
+  const root = foldersAbove(dirname(file), within)
     // A build folder may hold a package.json that only sets the module type.
     .filter((folder) => !/^(?:dist|build|esm|cjs)$/.test(basename(folder)))
     .find((folder) => MANIFESTS.some((name) => statOf(join(folder, name))));
@@ -23,9 +24,14 @@ export function packageAround(file: string): LocalPackage {
 }
 
 /** The `node_modules` folders in which Node would look from here. */
-export function moduleFoldersOf(root: string): string[] {
-  return ancestorsOf(root).map((folder) => join(folder, "node_modules"))
+export function moduleFoldersOf(root: string, within?: string[]): string[] {
+  return foldersAbove(root, within).map((folder) => join(folder, "node_modules"))
     .filter((path) => statOf(path)?.isDirectory && Deno.realPathSync(path) === path);
+}
+
+/** A folder and its parents, up to the edge of `within`. */
+function foldersAbove(start: string, within?: string[]): string[] {
+  return ancestorsOf(start).filter((folder) => !within || liesWithin(folder, within));
 }
 
 /** The virtual environment that an interpreter belongs to. */

@@ -4,10 +4,12 @@ import { digestOf } from "../../core/digest.ts";
 import { CouldNotCheck } from "../../core/errors.ts";
 import { checked } from "../../core/parse_json.ts";
 import type { NpmSource } from "../../core/target.ts";
+import { isExactNpmVersion } from "../../core/versions.ts";
 import { isWithin, readJson, statOf } from "../files.ts";
 import { requireRuntime } from "../runtimes.ts";
 import { programAt } from "./executables.ts";
 import type { InstallOptions, Program, ServerCode } from "./program.ts";
+import { noteResolution } from "./resolutions.ts";
 import { install, runInstaller } from "./store.ts";
 
 const strings = z.record(z.string(), z.string());
@@ -24,10 +26,6 @@ const lockSchema = z.object({
   npm: z.record(z.string(), z.object({ integrity: z.string().default("") })).default({}),
 });
 
-export function isExactNpmVersion(version: string | undefined): boolean {
-  return /^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/.test(version ?? "");
-}
-
 export async function fetchNpm(
   source: NpmSource,
   args: string[],
@@ -43,7 +41,7 @@ export async function fetchNpm(
     name,
     version: manifest.version,
     integrity: tree[`${name}@${manifest.version}`] ?? "",
-    tree_digest: digestOf(tree),
+    tree_digest: noteResolution(source, tree),
   } as const;
   const program = entryOf(root, manifest, source.bin);
   return { program, args, installed: [folder], dependencies: [], package: identity };

@@ -48,4 +48,6 @@ export interface InstallOptions {
   platform?: Platform;
   /** Resolve again even a pinned version, whose dependencies may have moved. */
   fresh?: boolean;
+  /** For a server that a checkout names: the only folders of the user's that it may be shown. */
+  within?: string[];
 }

@@ -4,11 +4,13 @@ import { z } from "zod";
 import { digestOf } from "../../core/digest.ts";
 import { CouldNotCheck } from "../../core/errors.ts";
 import { normalizePypiName, type PypiSource } from "../../core/target.ts";
+import { isExactPypiVersion } from "../../core/versions.ts";
 import { statOf } from "../files.ts";
 import { runTool } from "../processes/run_tool.ts";
 import { requireRuntime } from "../runtimes.ts";
 import { programAt } from "./executables.ts";
 import type { InstallOptions, Program, ServerCode } from "./program.ts";
+import { noteResolution } from "./resolutions.ts";
 import { install, runInstaller } from "./store.ts";
 
 const LOCK = "pylock.toml";
@@ -24,10 +26,6 @@ const lockSchema = z.object({
   })).default([]),
 });
 type Locked = z.infer<typeof lockSchema>["packages"][number];
-
-export function isExactPypiVersion(specifier: string | undefined): boolean {
-  return /^===?[^*,]+$/.test(specifier ?? "");
-}
 
 export async function fetchPypi(
   source: PypiSource,
@@ -48,7 +46,7 @@ export async function fetchPypi(
     name,
     version: locked.version,
     integrity: `sha256:${installedWheel(locked, metadata("WHEEL"))?.hashes.sha256}`,
-    tree_digest: digestOf(pypiTreeOf(folder)),
+    tree_digest: noteResolution(source, pypiTreeOf(folder)),
   } as const;
   const program = entryOf(site, metadata("entry_points.txt"), source.bin ?? name, !source.bin);
   return { program, args, installed: [folder], dependencies: [], package: identity };

@@ -27,6 +27,21 @@ export async function fetchCode(
   args: string[],
   options: InstallOptions,
 ): Promise<ServerCode> {
+  const { within } = options;
+  if (!within) return await openSource(source, args, options);
+  const { requireCodeWithin, requireWithin } = await import("./boundary.ts");
+  if (source.kind === "folder") requireWithin(source.path, within);
+  if (source.kind === "command" && source.cwd) requireWithin(source.cwd, within);
+  const code = await openSource(source, args, options);
+  await requireCodeWithin(code, within);
+  return code;
+}
+
+async function openSource(
+  source: LocalSource,
+  args: string[],
+  options: InstallOptions,
+): Promise<ServerCode> {
   switch (source.kind) {
     case "npm":
       return await (await import("./npm.ts")).fetchNpm(source, args, options);

@@ -1,0 +1,60 @@
+import { skip } from "../../core/audit/skips.ts";
+import { readConfigs } from "../../scanners/audit/configs.ts";
+import {
+  namedConfig,
+  placesSearched,
+  projectConfigs,
+  userConfigs,
+} from "../../scanners/audit/discovery.ts";
+import { checkServers, leaveRemotesAlone, permissionsToCheck } from "../audit/check_servers.ts";
+import { nothingFound } from "../audit/nothing_found.ts";
+import type { CommandDefinition } from "../command.ts";
+import { defineSandboxFlags, type SandboxFlags, scanOptionsOf } from "../launch_flags.ts";
+import { keepOnly } from "../permissions.ts";
+import {
+  type CacheFlags,
+  defineCacheFlag,
+  defineReportFlags,
+  openReporter,
+  type ReportFlags,
+} from "../reporter.ts";
+
+interface Flags extends SandboxFlags, ReportFlags, CacheFlags {
+  list?: boolean;
+  remote?: boolean;
+}
+
+const audit: CommandDefinition<Flags> = {
+  examples: [
+    "audit",
+    "audit --list",
+    "audit .mcp.json --remote --fail-on D",
+    "audit --format html > audit.html",
+  ],
+
+  define(command) {
+    command.argument("[configs...]", "config files; by default, those of every host")
+      .option("--list", "only list the servers, starting and contacting nothing; prints JSON")
+      .option("--remote", "also contact remote servers, without their tokens");
+    defineSandboxFlags(command);
+    defineCacheFlag(command);
+    defineReportFlags(command);
+  },
+
+  async run({ operands, flags }) {
+    const format = flags.format ?? (flags.list ? "json" : "text");
+    const reporter = await openReporter({ ...flags, format }, "audit");
+    const isNamed = operands.length > 0;
+    const configs = isNamed ? operands.map(namedConfig) : [...userConfigs(), ...projectConfigs()];
+    const { servers: all, problems } = await readConfigs(configs, isNamed);
+    const listed = all.map((one) => ({ ...one, skipped: one.skipped ?? skip("LISTED_ONLY") }));
+    const servers = flags.list ? listed : flags.remote ? all : leaveRemotesAlone(all);
+    const options = { ...scanOptionsOf(flags), useCache: flags.cache };
+    keepOnly(...permissionsToCheck(servers, options));
+
+    if (servers.length === 0) problems.push(nothingFound(isNamed ? operands : placesSearched()));
+    const checked = await checkServers(servers, options);
+    return await reporter.print(reporter.judge(checked), problems);
+  },
+};
+export default audit;

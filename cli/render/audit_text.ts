@@ -1,0 +1,176 @@
+import stringWidth from "string-width";
+import { wasNotAsked } from "../../core/audit/skips.ts";
+import { plural, printable } from "../../core/printable.ts";
+import {
+  type Report,
+  type ReportFinding,
+  type ReportResult,
+  summaryOf,
+} from "../../core/report.ts";
+import type { Paint, Style } from "../terminal.ts";
+import { headingOf, renderReportFinding } from "./finding_text.ts";
+import { fit, hanging, WIDTH } from "./layout.ts";
+import { GRADE_STYLES, renderProblem, VERDICTS } from "./scan_text.ts";
+import {
+  cacheNote,
+  gistOf,
+  hostOf,
+  needsAttention,
+  placeText,
+  type ReportOptions,
+  waiverText,
+} from "./wording.ts";
+
+type Cell = [text: string, style?: Style];
+interface Sighting {
+  result: ReportResult;
+  finding: ReportFinding;
+}
+
+const MOST_OF_ONE_RULE = 3;
+const WIDEST_NAME = 22;
+const PIN_STYLES = { unchanged: "green", changed: "red", new: "yellow", removed: "red" } as const;
+
+/** One table of servers, then what needs a decision, then what went unchecked. */
+export function renderAudit(report: Report, options: ReportOptions): string {
+  const { results } = report;
+  const { paint } = options;
+  const unchecked = results.flatMap((result) =>
+    result.problems.filter((problem) => !wasNotAsked(problem) && result.pin !== "removed").map(
+      (problem) => {
+        const where = result.config ? ` (${placeText(result.config)})` : "";
+        return renderProblem({
+          ...problem,
+          message: `${result.target}${where}: ${problem.message}`,
+        }, paint);
+      },
+    )
+  );
+  return [
+    results.length > 0 ? tableOf(results, options) : "",
+    ...findingBlocks(results, options),
+    ...unchecked,
+    ...report.problems.map((problem) => renderProblem(problem, paint)),
+    results.length > 0 ? footerOf(report, paint) : "",
+  ].filter(Boolean).join("\n\n");
+}
+
+function tableOf(results: ReportResult[], { paint, command }: ReportOptions): string {
+  const hasHosts = results.some(({ config }) => config);
+  const cellsOf = (result: ReportResult): Cell[] => {
+    const { target, grade, verdict, pin, outcome } = result;
+    const state: Cell = pin ? [pin, PIN_STYLES[pin]] : ["unknown", "yellow"];
+    return [
+      [
+        fit(printable(target), hasHosts ? WIDEST_NAME : 2 * WIDEST_NAME),
+        outcome === "failed" ? "red" : "bold",
+      ],
+      ...hasHosts ? [[fit(hostOf(result).replace(" (project)", "*"), 16)] as Cell] : [],
+      grade ? [grade, GRADE_STYLES[grade]] : ["-", "dim"],
+      verdict
+        ? [verdict, VERDICTS[verdict].style]
+        : ["unknown", outcome === "skipped" ? "dim" : "yellow"],
+      command === "audit" ? [gistOf(result), grade ? undefined : "dim"] : state,
+    ];
+  };
+  const titles = [
+    "SERVER",
+    ...hasHosts ? ["HOST"] : [],
+    "GRADE",
+    "VERDICT",
+    command === "audit" ? "CAN DO" : "PIN",
+  ];
+  const rows = [titles.map((title): Cell => [title, "dim"]), ...results.map(cellsOf)];
+  const widths = titles.slice(0, -1)
+    .map((_, column) => Math.max(...rows.map((row) => stringWidth(row[column]![0]))) + 2);
+  const painted = ([text, style]: Cell): string => style ? paint(style, text) : text;
+  const lines = rows.map((row) => {
+    const lead = widths.map((width, at) =>
+      painted(row[at]!) + " ".repeat(width - stringWidth(row[at]![0]))
+    );
+    return hanging(lead.join(""), painted(row.at(-1)!)).trimEnd();
+  });
+  const hasProjects = results.some(({ config }) => config?.host && config.project);
+  return [...lines, ...hasProjects ? [paint("dim", "* in one project only")] : []].join("\n");
+}
+
+function findingBlocks(results: ReportResult[], options: ReportOptions): string[] {
+  const { paint, verbose, command } = options;
+  const isShown = (finding: ReportFinding): boolean =>
+    verbose ||
+    (command === "audit" ? needsAttention(finding) : Boolean(finding.fails || finding.change));
+  const sightings = results.flatMap((result) =>
+    result.findings.filter(isShown).map((finding): Sighting => ({ result, finding }))
+  );
+  const rank = ({ finding }: Sighting): number =>
+    (finding.fails ? 0 : 10) +
+    ["critical", "high", "medium", "low", "info"].indexOf(finding.severity);
+  const byRule = Map.groupBy(
+    sightings.sort((a, b) => rank(a) - rank(b)),
+    ({ finding }) => finding.rule_id,
+  );
+  return [...byRule.values()].flatMap((group) => {
+    if (
+      !verbose &&
+      group.every(({ finding }) => finding.place && !finding.fails && !finding.lapsed_waiver)
+    ) {
+      return [renderPlaces(group, paint)];
+    }
+    // Every change is shown, since each one has to be approved.
+    const shown = verbose || group[0]!.finding.change ? group : group.slice(0, MOST_OF_ONE_RULE);
+    const more = group.length - shown.length;
+    return [
+      ...shown.map(({ result, finding }) => renderReportFinding(finding, result, options)),
+      more > 0 ? paint("dim", `${more} more like these: add --verbose.`) : "",
+    ];
+  });
+}
+
+/** One rule's findings about configs, under one heading. */
+function renderPlaces(group: Sighting[], paint: Paint): string {
+  const first = group[0]!.finding;
+  return [
+    headingOf(first, paint),
+    ...group.flatMap(({ result, finding }) => [
+      hanging(paint("dim", "  --> "), placeText(finding.place!)),
+      hanging(
+        paint("dim", "    | "),
+        fit(printable(`${result.target}: ${finding.evidence}`), 2 * WIDTH),
+      ),
+    ]),
+    hanging(paint("dim", "    = "), first.remedy),
+  ].join("\n");
+}
+
+function footerOf(report: Report, paint: Paint): string {
+  const { results } = report;
+  const cached = results.filter((result) => result.cached).map(({ scanned_at }) => scanned_at);
+  const remotes = results.filter(({ reason_codes }) =>
+    reason_codes.includes("REMOTE_NOT_CONTACTED")
+  );
+  const modes = new Set(results.map(({ sandbox }) => sandbox.mode));
+  modes.delete("not-launched");
+  const opened = results.some(({ sandbox }) =>
+    sandbox.allowed_hosts.length + sandbox.mounts.length > 0
+  );
+  const notes = [
+    ...results.flatMap(({ target, waived }) =>
+      waived.map((one) => `${printable(target)}: ${waiverText(one)}`)
+    ),
+    modes.has("none") ? "Ran with NO SANDBOX." : "",
+    modes.size > 0 && !modes.has("none")
+      ? `Sandboxed (${[...modes].join(", ")}), ${
+        opened ? "with --mount or --allow-net" : "no network"
+      }.`
+      : "",
+    cached.length > 0 ? `${cacheNote(cached)} --no-cache scans again.` : "",
+    remotes.length > 0
+      ? `${plural(remotes.length, "remote server")} left alone: add --remote.`
+      : "",
+  ];
+  const summary = summaryOf(report).replace(". ", ".\n");
+  return [
+    paint("bold", summary),
+    ...notes.filter(Boolean).map((note) => hanging("", paint("dim", note))),
+  ].join("\n");
+}

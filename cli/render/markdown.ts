@@ -1,0 +1,116 @@
+import { wasNotAsked } from "../../core/audit/skips.ts";
+import type { Problem } from "../../core/model.ts";
+import { clip, plural, printable } from "../../core/printable.ts";
+import {
+  type Report,
+  type ReportFinding,
+  type ReportResult,
+  summaryOf,
+} from "../../core/report.ts";
+import {
+  cacheNote,
+  CAVEAT,
+  gistOf,
+  hostOf,
+  needsAttention,
+  type ReportOptions,
+  waiverText,
+  whereOf,
+} from "./wording.ts";
+
+/** GitHub refuses a comment of over 65,536 characters. */
+const ROOM = 60_000;
+
+/** A comment for a pull request. Nothing that a server or a config says can link, embed or ping. */
+export function renderMarkdown(report: Report, { command }: ReportOptions): string {
+  const { results } = report;
+  const listed = (wanted: (finding: ReportFinding) => boolean): string[] =>
+    results.flatMap((result) => result.findings.filter(wanted).map((one) => itemOf(result, one)));
+  const section = (title: string, items: string[]): string[] =>
+    items.length > 0 ? ["", `### ${title}`, "", ...items] : [];
+  const unchecked = results.flatMap(({ target, problems }) =>
+    problems.filter((one) => !wasNotAsked(one)).map((one) => problemItem(one, `${code(target)}: `))
+  );
+  const waived = results.flatMap(({ target, waived }) =>
+    waived.map((one) => `- ${code(target)}: ${code(waiverText(one))}`)
+  );
+  const details = listed((finding) => !needsAttention(finding));
+  const cached = results.filter((result) => result.cached).map(({ scanned_at }) => scanned_at);
+  const lines = [
+    `## mcp-trust ${command}`,
+    "",
+    summaryOf(report),
+    "",
+    `${CAVEAT} ${cached.length > 0 ? cacheNote(cached) : ""}`.trim(),
+    ...results.length > 0 ? ["", ...tableOf(results)] : [],
+    ...section("Failing", listed(({ fails }) => fails === true)),
+    ...section("To review", listed((finding) => needsAttention(finding) && !finding.fails)),
+    ...section("Not checked", [...report.problems.map((one) => problemItem(one)), ...unchecked]),
+    ...section("Waived", waived),
+    ...details.length > 0
+      ? [
+        "",
+        `<details><summary>${plural(details.length, "more finding")}</summary>`,
+        "",
+        ...details,
+        "",
+        "</details>",
+      ]
+      : [],
+  ];
+  let size = 0;
+  const kept = lines.filter((line) => (size += line.length + 1) <= ROOM);
+  const cut = ["", "The rest does not fit a comment: use `--format html`."];
+  return [...kept, ...kept.length < lines.length ? cut : []].join("\n");
+}
+
+function tableOf(results: ReportResult[]): string[] {
+  const rows = results.map((result) => [
+    code(result.target),
+    code(hostOf(result)),
+    result.grade ? `**${result.grade}**${result.engine.demo ? " (DEMO DATA)" : ""}` : "",
+    result.verdict ?? "unknown",
+    gistOf(result),
+    String(result.findings.length),
+    [result.outcome === "failed" ? "**failed**" : result.outcome, result.pin].filter(Boolean).join(
+      ", ",
+    ),
+  ]);
+  const titles = ["Server", "Host", "Grade", "Verdict", "Can do", "Findings", "Outcome"];
+  const hasHosts = results.some(({ config }) => config);
+  return [titles, titles.map(() => "---"), ...rows]
+    .map((cells) => hasHosts ? cells : cells.toSpliced(1, 1))
+    // A bar ends a cell even inside code, so a look-alike takes its place.
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\u2223")).join(" | ")} |`);
+}
+
+function itemOf({ target }: ReportResult, finding: ReportFinding): string {
+  const { severity, kind, rule_id, title, evidence, remedy, lapsed_waiver = "" } = finding;
+  return [
+    `- **${severity} ${kind}** ${code(rule_id)} in ${code(target)} ${code(whereOf(finding))}: ${
+      prose(title)
+    }`,
+    `  - ${code(evidence)}`,
+    ...needsAttention(finding) ? [`  - ${prose(remedy)} ${lapsed_waiver}`.trimEnd()] : [],
+  ].join("\n");
+}
+
+function problemItem({ code: reason, message, hint }: Problem, lead: string = ""): string {
+  return `- ${lead}${reason} ${code(message)} ${prose(hint)}`;
+}
+
+/** Inside code nothing is markup, provided that the fence is longer than any run of backticks. */
+function code(text: string): string {
+  const line = clip(printable(text), 2000).trim();
+  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
+  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  return line && fence + pad + line + pad + fence;
+}
+
+/** Our sentences may quote a server's names, so every word that is not plain becomes code. */
+function prose(text: string): string {
+  return printable(text).replace(/`[^`]+`\S*|\S+/g, (word) => {
+    if (/^`[^`]+`[.,]?$/.test(word) || /^\(?[a-z\d'-]+\)?[.,:;]?$/i.test(word)) return word;
+    return code(word);
+  });
+}

@@ -1,0 +1,105 @@
+import { DEMO_LABEL } from "../../core/engines/identity.ts";
+import type { Place } from "../../core/hosts/document.ts";
+import { HOSTS } from "../../core/hosts/hosts.ts";
+import { plural, printable } from "../../core/printable.ts";
+import type { Report, ReportFinding, ReportResult, WaivedFinding } from "../../core/report.ts";
+import type { Paint } from "../terminal.ts";
+
+// What the text, Markdown and HTML reports say in the same words. All of it is printable.
+
+export interface ReportOptions {
+  paint: Paint;
+  /** Show every finding in full, instead of grouping them. */
+  verbose?: boolean;
+  command: string;
+  hasPolicy?: boolean;
+}
+
+export const CAVEAT =
+  "A grade measures power, not intent. Clear means that no deceit was found, not that there is none.";
+
+export function withShortPaths(report: Report, shortPath: (path: string) => string): Report {
+  const results = report.results.map((result) => {
+    if (!result.config) return result;
+    const file = shortPath(result.config.file);
+    const moved = <One extends ReportFinding>(one: One): One =>
+      one.place ? { ...one, place: { ...one.place, file } } : one;
+    const [findings, waived] = [result.findings.map(moved), result.waived.map(moved)];
+    return { ...result, config: { ...result.config, file }, findings, waived };
+  });
+  return { ...report, results };
+}
+
+export function hostOf({ config }: ReportResult): string {
+  if (!config) return "";
+  const title = config.host ? HOSTS[config.host].title : config.file.split(/[\\/]/).at(-1)!;
+  return printable(config.host && config.project ? `${title} (project)` : title);
+}
+
+export function placeText({ file, line, column }: Place): string {
+  return printable(`${file}:${line}:${column}`);
+}
+
+/** A finding's place in its config, or else in what the server lists. */
+export function whereOf({ place, tool, pointer }: ReportFinding): string {
+  if (place) return placeText(place);
+  return printable(tool === null ? pointer : `${tool} at ${pointer}`);
+}
+
+/** What a server can do, or why that is not known. */
+export function gistOf(result: ReportResult): string {
+  if (result.status === "unknown") {
+    return result.reason_codes[0]!.toLowerCase().replaceAll("_", " ");
+  }
+  const kinds = result.tools.flatMap(({ capabilities }) => capabilities.map(({ kind }) => kind));
+  const order = [
+    "exec",
+    "fs_write",
+    "query",
+    "fs_read",
+    "send",
+    "destructive",
+    "net_open",
+    "secrets",
+  ];
+  return order.filter((kind) => kinds.some((one) => one === kind)).join(", ");
+}
+
+export function confinementOf(
+  { sandbox: { mode, network, runtime } }: Pick<ReportResult, "sandbox">,
+): string {
+  if (network === "remote") return "Remote: its code was not seen.";
+  if (mode === "not-launched") return "Nothing was run.";
+  if (mode === "none") return "Ran with NO SANDBOX.";
+  const on = runtime === "node" || runtime === "python" ? ` on ${runtime}` : "";
+  return `Ran in ${mode}${on}, ${network === "none" ? "no" : "limited"} network.`;
+}
+
+export function factsOf(result: ReportResult): string {
+  const { status, tools, transparency, cached, scanned_at, engine } = result;
+  return [
+    engine.demo ? `${DEMO_LABEL}.` : "",
+    status === "graded" ? `${plural(tools.length, "tool")}, ${transparency} transparency.` : "",
+    confinementOf(result),
+    cached ? cacheNote([scanned_at]) : "",
+  ].filter(Boolean).join(" ");
+}
+
+export function cacheNote(times: string[]): string {
+  const oldest = `${times.toSorted()[0]!.slice(0, 16).replace("T", " ")} UTC`;
+  return times.length === 1
+    ? `Cached result from ${oldest}.`
+    : `${times.length} cached results, the oldest from ${oldest}.`;
+}
+
+export function waiverText({ rule_id, tool, waiver }: WaivedFinding): string {
+  const about = tool === null ? rule_id : `${rule_id} on ${tool}`;
+  return printable(`${about} is waived until ${waiver.expires}: ${waiver.reason}`);
+}
+
+/** Capabilities and hints for a server's author are detail; the rest asks for a decision. */
+export function needsAttention(finding: ReportFinding): boolean {
+  const { kind, fails, place, path, change, rule_id } = finding;
+  return kind === "threat" || rule_id === "shared-tool-name" ||
+    Boolean(fails || place || path || change);
+}

@@ -1,0 +1,83 @@
+import type { Server } from "../audit/server.ts";
+import { type Checked, type NewFinding, type ReportFinding, withFindings } from "../report.ts";
+import { isWorse } from "../rubric.ts";
+import { deniedCapability } from "../rules/config/denied_capability.ts";
+import { gradePastPolicy } from "../rules/config/grade_past_policy.ts";
+import { serverNotAllowed } from "../rules/config/server_not_allowed.ts";
+import { findingOf } from "../rules/rule.ts";
+import { CAPABILITY_RULES } from "../rules/surface_rules.ts";
+import type { Policy, Waiver } from "./policy.ts";
+
+/** Adds the policy's violations to a result, and sets aside what its waivers cover. */
+export function applyPolicy(checked: Checked, policy: Policy, now: Date): Checked {
+  const { server } = checked;
+  const today = now.toISOString().slice(0, 10);
+  const waivers = policy.waivers.filter((waiver) =>
+    [server.name, server.identity, checked.result.source].includes(waiver.server)
+  );
+  const waive = ({ result, ...rest }: Checked): Checked => {
+    const [findings, waived] = [[] as ReportFinding[], [...result.waived]];
+    for (const finding of result.findings) {
+      const meant = waivers.filter(({ rule, tool }) =>
+        rule === finding.rule_id && tool === finding.tool
+      );
+      const holding = meant.find((waiver) => !lapseOf(waiver, finding, today));
+      if (holding) {
+        const { reason, expires } = holding;
+        waived.push({ ...finding, fails: undefined, waiver: { reason, expires } });
+      } else {
+        const fails = finding.fails || policy.denied_rules.includes(finding.rule_id) || undefined;
+        const lapsed_waiver = meant[0] && lapseOf(meant[0], finding, today);
+        findings.push({ ...finding, fails, lapsed_waiver });
+      }
+    }
+    return { ...rest, result: { ...result, findings, waived } };
+  };
+  // A capability whose own finding is waived is no violation, so waivers come first.
+  const excused = waive(checked);
+  const violations = violationsOf(excused, policy).map((one) => ({ ...one, fails: true as const }));
+  return waive(withFindings(excused, violations));
+}
+
+function lapseOf(waiver: Waiver, finding: ReportFinding, today: string): string | undefined {
+  if (waiver.definition !== finding.definition) return "Its waiver lapsed: the definition changed.";
+  if (waiver.expires < today) return `Its waiver expired on ${waiver.expires}.`;
+}
+
+function violationsOf({ server, result }: Checked, policy: Policy): NewFinding[] {
+  const violations: NewFinding[] = [];
+  const { worst_grade, allowed_servers, denied_capabilities } = policy;
+  if (server.target && server.config?.entry.enabled !== false && allowed_servers) {
+    const names = [server.identity, server.source, result.source];
+    if (!allowed_servers.some((pattern) => names.some((name) => fits(name, pattern)))) {
+      violations.push(notAllowed(server));
+    }
+  }
+  if (result.grade && worst_grade && isWorse(result.grade, worst_grade)) {
+    const evidence = `Grade ${result.grade}, and the worst allowed is ${worst_grade}`;
+    violations.push(findingOf(gradePastPolicy, null, { pointer: "/tools", evidence }));
+  }
+  const excused = new Set(result.waived.map(({ rule_id, tool }) => {
+    const kind = CAPABILITY_RULES.find(({ id }) => id === rule_id)?.capability;
+    return `${kind}\0${tool}`;
+  }));
+  result.tools.forEach(({ name, capabilities }, index) => {
+    const denied = capabilities.map(({ kind }) => kind)
+      .filter((kind) => denied_capabilities.includes(kind) && !excused.has(`${kind}\0${name}`));
+    const match = { pointer: `/tools/${index}`, evidence: `It has ${denied.join(" and ")}` };
+    if (denied.length > 0) violations.push(findingOf(deniedCapability, name, match));
+  });
+  return violations;
+}
+
+function notAllowed({ source, digest }: Server): NewFinding {
+  const finding = findingOf(serverNotAllowed, null, { pointer: "", evidence: source });
+  return { ...finding, definition: digest };
+}
+
+/** `*` never crosses a slash, so it cannot carry a host's name into a path. A final `/*` may. */
+function fits(name: string, pattern: string): boolean {
+  const source = pattern.trim().replace(/\/$/, "").split("*").map(RegExp.escape).join("[^/]*")
+    .replace(/\\\/\[\^\/\]\*$/, "/.*");
+  return new RegExp(`^${source}/?$`, "i").test(name);
+}

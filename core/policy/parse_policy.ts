@@ -1,0 +1,80 @@
+import { isNode, LineCounter, parseDocument as parseYaml } from "yaml";
+import { InputError } from "../errors.ts";
+import { type KeyPath, parseDocument } from "../hosts/document.ts";
+import { RULES } from "../rules/index.ts";
+import { suggestion } from "../suggest.ts";
+import { type Policy, policySchema } from "./policy.ts";
+
+const FIELDS = [
+  "version",
+  "worst_grade",
+  "denied_capabilities",
+  "denied_rules",
+  "allowed_servers",
+  "waivers",
+];
+const WAIVER_FIELDS = ["server", "tool", "rule", "definition", "reason", "expires"];
+
+interface Parsed {
+  value: unknown;
+  lineOf(path: KeyPath): number;
+}
+
+/** Reads a policy in YAML or JSON. A misspelt key or rule is an error, never a weaker policy. */
+export async function parsePolicy(text: string, file: string): Promise<Policy> {
+  const { value, lineOf } = /\.jsonc?$/i.test(file)
+    ? await fromJson(text, file)
+    : fromYaml(text, file);
+  const refuse = (path: KeyPath, cause: string, hint: string): InputError => {
+    const field = path.length > 0 ? ` (${path.join(".")})` : "";
+    return new InputError(
+      `Cannot use the policy at ${file}:${lineOf(path)}${field}: ${cause}`,
+      hint,
+    );
+  };
+  const parsed = policySchema.safeParse(value ?? {});
+  if (!parsed.success) {
+    const { issues } = parsed.error;
+    const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!;
+    const path = issue.path as KeyPath;
+    if (issue.code !== "unrecognized_keys") {
+      throw refuse(path, issue.message, "docs/policy.md describes each field.");
+    }
+    const key = issue.keys[0]!;
+    throw refuse(
+      [...path, key],
+      "unknown key",
+      suggestion(key, path.length ? WAIVER_FIELDS : FIELDS),
+    );
+  }
+  const ids = RULES.map(({ id }) => id);
+  for (const [index, rule] of parsed.data.denied_rules.entries()) {
+    if (ids.includes(rule)) continue;
+    throw refuse(["denied_rules", index], `there is no rule "${rule}"`, suggestion(rule, ids));
+  }
+  return parsed.data;
+}
+
+async function fromJson(text: string, file: string): Promise<Parsed> {
+  const { value, placeOf } = await parseDocument(text, file, "json");
+  return { value, lineOf: (path) => placeOf(path).line };
+}
+
+function fromYaml(text: string, file: string): Parsed {
+  const lineCounter = new LineCounter();
+  const document = parseYaml(text, { lineCounter, prettyErrors: false });
+  const lineOf = (path: KeyPath): number => {
+    const node = document.getIn(path, true);
+    if (isNode(node) && node.range) return lineCounter.linePos(node.range[0]).line;
+    return path.length > 0 ? lineOf(path.slice(0, -1)) : 1;
+  };
+  const [error] = document.errors;
+  const refuse = (line: number, cause: string): InputError =>
+    new InputError(`Cannot read YAML at ${file}:${line}: ${cause}`, "Correct the syntax there.");
+  if (error) throw refuse(lineCounter.linePos(error.pos[0]).line, error.message);
+  try {
+    return { value: document.toJS(), lineOf };
+  } catch (error) {
+    throw refuse(1, (error as Error).message);
+  }
+}

@@ -1,0 +1,114 @@
+import { dirname, join, resolve } from "node:path";
+import type { Config } from "../../core/audit/server.ts";
+import { HOSTS } from "../../core/hosts/hosts.ts";
+import {
+  type Location,
+  patternSource,
+  projectLocations,
+  recognizeFile,
+  userLocations,
+} from "../../core/hosts/locations.ts";
+import { ancestorsOf, isWithin, statOf } from "../files.ts";
+import { absolutePath, homeFolder, once } from "../machine.ts";
+
+/** A config on disk, not yet read. */
+export type ConfigFile = Omit<Config, "document">;
+
+/** Plugins lie at MARKETPLACE/PLUGIN/VERSION. */
+const DEEPEST_WILDCARD = 4;
+
+const locationsOfUser = once(() =>
+  userLocations({ os: Deno.build.os, home: homeFolder(), variable: (name) => Deno.env.get(name) })
+);
+
+export const userConfigs: () => ConfigFile[] = once(() =>
+  distinct(
+    locationsOfUser().flatMap(({ host, folder, pattern }) =>
+      expand(resolve(folder), pattern).map((file): ConfigFile => {
+        const isPlugin = pattern.includes("**");
+        return { file, host, scope: "user", folder: isPlugin ? dirname(file) : homeFolder() };
+      })
+    ),
+  )
+);
+
+/** The configs of the current folder, and of its parents up to the top of its checkout. */
+export function projectConfigs(): ConfigFile[] {
+  const own = new Set(userConfigs().map(({ file }) => file));
+  return projectFolders().flatMap(projectLocations).flatMap(({ host, folder, pattern }) =>
+    expand(folder, pattern).filter((file) => !own.has(file)).map((file): ConfigFile => (
+      { file, host, scope: "project", folder, checkout: checkoutAround(folder) ?? folder }
+    ))
+  );
+}
+
+/** A config that the user names. It is a checkout's if it lies in one, or where a project's would. */
+export function namedConfig(path: string): ConfigFile {
+  const file = absolutePath(path);
+  const own = userConfigs().find((one) => one.file === file);
+  if (own) return own;
+  const { host = /\.toml$/i.test(file) ? HOSTS.codex : undefined, project } = recognizeFile(file);
+  const folder = realPath(project ?? dirname(file));
+  const checkout = checkoutAround(folder) ?? (project ? folder : undefined);
+  return { file, host, scope: checkout ? "project" : "file", folder, checkout };
+}
+
+/** The places where this system's hosts keep their configs. */
+export function placesSearched(): string[] {
+  const locations: Location[] = [
+    ...locationsOfUser(),
+    ...projectFolders().flatMap(projectLocations),
+  ];
+  const usual = locations.filter(({ isUsual }) => isUsual);
+  return [...new Set(usual.map(({ folder, pattern }) => join(folder, pattern)))];
+}
+
+/** The git checkout that holds a folder. A home folder kept in git is not one. */
+export function checkoutAround(folder: string): string | undefined {
+  return ancestorsOf(realPath(folder))
+    .find((one) => statOf(join(one, ".git")) && !isWithin(realPath(homeFolder()), one));
+}
+
+/** With its links followed, if it exists. */
+export function realPath(path: string): string {
+  return statOf(path) ? Deno.realPathSync(path) : resolve(path);
+}
+
+export function distinct(configs: ConfigFile[]): ConfigFile[] {
+  // One file that two hosts link to is a config of each.
+  const byFile = Map.groupBy(configs, ({ file, host }) => `${host?.id}\0${realPath(file)}`);
+  return [...byFile.values()].map(([first]) => first!);
+}
+
+function projectFolders(): string[] {
+  const here = realPath(".");
+  const top = checkoutAround(here) ?? here;
+  return ancestorsOf(here).filter((folder) => isWithin(folder, top));
+}
+
+function expand(path: string, pattern: string, depth: number = DEEPEST_WILDCARD): string[] {
+  if (!pattern.includes("*")) return statOf(join(path, pattern)) ? [join(path, pattern)] : [];
+  const [first = "", ...others] = pattern.split("/");
+  const rest = others.join("/");
+  if (!first.includes("*")) return expand(join(path, first), rest);
+  const children = namesIn(path);
+  if (first === "**") {
+    const deeper = depth > 0 ? children.filter((name) => name !== "node_modules") : [];
+    return [
+      ...expand(path, rest),
+      ...deeper.flatMap((name) => expand(join(path, name), pattern, depth - 1)),
+    ];
+  }
+  const fits = new RegExp(`^${patternSource(first)}$`);
+  return children.filter((name) => fits.test(name)).flatMap((name) =>
+    expand(join(path, name), rest)
+  );
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return [...Deno.readDirSync(folder)].map(({ name }) => name).sort();
+  } catch {
+    return [];
+  }
+}

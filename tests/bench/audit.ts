@@ -1,0 +1,80 @@
+// Audits ten installed servers, beside mcp-audits launching and scanning the same ten.
+// Usage: deno run -A tests/bench/audit.ts [ROUNDS]
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { parseLaunchLine } from "../../core/launch_line.ts";
+import { cacheFolder } from "../../scanners/machine.ts";
+import { fetchCode, type LocalSource } from "../../scanners/packages/server_code.ts";
+import { hostCommand } from "../../scanners/sandboxes/interpreters.ts";
+import { folderWith, ROOT } from "../support/cli.ts";
+import { execute, race, report } from "./measure.ts";
+import { mcpAudits, offline } from "./peers.ts";
+
+const official = "npx -y @modelcontextprotocol/server-";
+const SERVERS: Record<string, [line: string, env?: Record<string, string>]> = {
+  memory: [`${official}memory@2026.8.31`],
+  "sequential-thinking": [`${official}sequential-thinking@2026.8.31`],
+  everything: [`${official}everything@2026.8.31`],
+  github: [`${official}github@2025.4.8`],
+  slack: [`${official}slack@2025.4.25`, { SLACK_BOT_TOKEN: "none", SLACK_TEAM_ID: "none" }],
+  time: ["uvx mcp-server-time@2026.10.19"],
+  fetch: ["uvx mcp-server-fetch@2026.10.24"],
+  wikipedia: ["npx -y wikipedia-mcp@1.0.3"],
+  context7: ["npx -y @upstash/context7-mcp@4.1.1"],
+  notion: ["npx -y @notionhq/notion-mcp-server@2.5.2", { NOTION_TOKEN: "none" }],
+};
+
+// The peer starts the very same files, straight on Node or Python, so it pays for no launcher.
+const configs = { ours: {}, unpinned: {}, theirs: {} } as Record<string, Record<string, object>>;
+for (const [name, [line, env]] of Object.entries(SERVERS)) {
+  const { source } = parseLaunchLine(line.split(" "));
+  const code = await fetchCode(source as LocalSource, [], { signal: AbortSignal.timeout(600_000) });
+  const [command, ...args] = (await hostCommand(code.program)).argv;
+  configs.ours![name] = { command: line, env };
+  configs.unpinned![name] = { command: line.replace(/@[\d.]+$/, ""), env };
+  configs.theirs![name] = { command, args, env };
+}
+using folder = folderWith(Object.fromEntries(
+  Object.entries(configs).map((
+    [name, mcpServers],
+  ) => [`${name}.json`, JSON.stringify({ mcpServers })]),
+));
+const path = (name: string) => join(folder.path, `${name}.json`);
+
+async function audit(config: string, cached: boolean, ...flags: string[]) {
+  const main = [`--config=${join(ROOT, "deno.json")}`, join(ROOT, "mod.ts")];
+  const argv = [Deno.execPath(), "run", "-A", ...main, "audit", path(config), "--format=json"];
+  const { results } = JSON.parse(
+    await execute([...argv, ...flags], { env: { MCP_TRUST_CACHE_DIR: cacheFolder() } }),
+  );
+  for (const result of results) {
+    assert.equal(result.status, "graded", result.target);
+    assert.match(result.sandbox.mode, /deno|bwrap|docker/);
+    assert(result.cached || !cached, `${result.target} was not cached`);
+  }
+}
+
+const { program } = await mcpAudits();
+async function peer() {
+  const scan = ["scan", "--config", path("theirs"), "--config-only", "--json", path("report")];
+  await execute(offline([program, ...scan, "--timeout", "60"], [folder.path]));
+  const { audits } = JSON.parse(Deno.readTextFileSync(path("report")));
+  assert.equal(audits.filter(({ tools }: { tools: [] }) => tools.length > 0).length, 10);
+}
+
+await audit("ours", false);
+const rounds = Number(Deno.args[0] ?? 7);
+const times = await race({
+  peer,
+  uncached: () => audit("ours", false, "--no-cache"),
+  cached: () => audit("ours", true),
+}, rounds);
+report("mcp-audits, ten servers", times.peer, "ms");
+report("audit --no-cache, ten servers", times.uncached, "ms");
+report("  against mcp-audits", times.uncached / times.peer, "x", { atMost: 0.8 });
+report("audit from the result cache", times.cached, "ms");
+report("  against mcp-audits", times.cached / times.peer, "x", { atMost: 0.15 });
+
+// Without versions, each package is resolved again first, so this depends on the registry.
+const { unpinned } = await race({ unpinned: () => audit("unpinned", false) }, 1);
+report("audit from the result cache, no version pinned", unpinned, "ms");
