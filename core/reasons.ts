@@ -21,6 +21,8 @@ export const REASONS = {
   INSTALL_TIMEOUT: "Raise --install-timeout.",
   NO_ENTRY_POINT: "Name the program to start: mcp-trust scan -- COMMAND ARGS.",
   RUNTIME_MISSING: "Run `mcp-trust doctor` to see what this machine lacks.",
+  OUTSIDE_CHECKOUT: "If you trust this config with that folder, add --mount FOLDER.",
+  IMAGE_NOT_PULLED: "If you want it on this machine, `docker pull` it and run this again.",
   NO_SANDBOX:
     "Install bubblewrap (Linux: `apt install bubblewrap`), Docker or Podman; `mcp-trust doctor` shows what works. Only --sandbox none runs a server unconfined.",
 } as const;

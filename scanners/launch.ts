@@ -26,6 +26,8 @@ export interface LaunchOptions {
   installTimeoutMs?: number;
   /** Resolve the dependencies of a pinned package again. */
   fresh?: boolean;
+  /** The checkout that named the server. It is shown nothing else, apart from `mounts`. */
+  checkout?: string;
 }
 
 /** A fetched server, and the sandboxes to try it in. */
@@ -63,7 +65,8 @@ export async function planLaunch(
 
   const signal = AbortSignal.timeout(options.installTimeoutMs ?? LIMITS.installMs);
   const platform = await sandboxes[0].platform?.(runtime, signal);
-  const code = await fetchCode(source, args, { signal, platform, fresh: options.fresh });
+  const within = options.checkout ? [options.checkout, ...mounts] : undefined;
+  const code = await fetchCode(source, args, { signal, platform, fresh: options.fresh, within });
   const cwd = source.kind === "command" ? source.cwd : undefined;
   if (code.program.runtime === runtime) return { code, cwd, env, sandboxes, mounts, allowNet };
   // The package's program turned out to be a binary or a shell script.

@@ -1,8 +1,8 @@
-import { type Grade, GRADES } from "../../core/model.ts";
-import { SCAN_SCHEMA } from "../../core/results.ts";
+import { serverOfTarget } from "../../core/audit/server.ts";
+import { checkedOf } from "../../core/report.ts";
 import { labelOf } from "../../core/target.ts";
-import { scanTarget } from "../../scanners/scan.ts";
-import { type CommandDefinition, oneOf, usageError } from "../command.ts";
+import { scanAfresh, scanOrRecall } from "../../scanners/result_cache.ts";
+import { type CommandDefinition, usageError } from "../command.ts";
 import {
   defineEngineFlag,
   type EngineFlags,
@@ -19,15 +19,16 @@ import {
   targetsOf,
 } from "../launch_flags.ts";
 import { keepOnly } from "../permissions.ts";
-import { renderScans } from "../render/scan_text.ts";
-import { exitCodeOf, inParallel } from "../scan_all.ts";
-import { stdout } from "../terminal.ts";
+import {
+  type CacheFlags,
+  defineCacheFlag,
+  defineReportFlags,
+  openReporter,
+  type ReportFlags,
+} from "../reporter.ts";
+import { inParallel } from "../scan_all.ts";
 
-interface Flags extends TargetFlags, SandboxFlags, EngineFlags {
-  format: "text" | "json";
-  failOn?: Grade;
-  verbose?: boolean;
-}
+interface Flags extends TargetFlags, SandboxFlags, EngineFlags, CacheFlags, ReportFlags {}
 
 const scan: CommandDefinition<Flags> = {
   takesLaunchLine: true,
@@ -44,12 +45,8 @@ const scan: CommandDefinition<Flags> = {
     defineTargetFlags(command);
     defineSandboxFlags(command);
     defineEngineFlag(command);
-    command
-      .addOption(
-        oneOf("--fail-on <grade>", "exit 1 at this grade or worse", GRADES, { optional: true }),
-      )
-      .addOption(oneOf("--format <format>", "how to print results", ["text", "json"]))
-      .option("-v, --verbose", "show the evidence for every tool");
+    defineCacheFlag(command);
+    defineReportFlags(command);
   },
 
   async run(invocation) {
@@ -57,16 +54,16 @@ const scan: CommandDefinition<Flags> = {
     const targets = targetsOf(invocation);
     if (targets.length === 0) throw usageError("Name a server to scan", "scan");
     const engine = engineOf(flags);
+    const reporter = await openReporter(flags, "scan");
     keepOnly(...permissionsToScan(targets, flags), ...permissionsOfEngine(engine));
 
-    const results = await inParallel(
-      targets,
-      labelOf,
-      (target, onProgress) => scanTarget(target, { ...scanOptionsOf(flags), engine, onProgress }),
-    );
-    if (flags.format === "json") stdout.printJson({ schema: SCAN_SCHEMA, results });
-    else stdout.print(renderScans(results, { paint: stdout.paint, verbose: flags.verbose }));
-    return exitCodeOf(results, flags.failOn);
+    const scan = flags.cache ? scanOrRecall : scanAfresh;
+    const checked = await inParallel(targets, labelOf, async (target, onProgress) => {
+      const options = { ...scanOptionsOf(flags), engine, onProgress };
+      const { result, surface, cached } = await scan(target, options);
+      return checkedOf(serverOfTarget(target), result, surface, cached);
+    });
+    return await reporter.print(reporter.judge(checked));
   },
 };
 export default scan;

@@ -1,3 +1,4 @@
+import { CONFIG_RULES } from "./config/index.ts";
 import type { Rule } from "./rule.ts";
 import { CAPABILITY_RULES, THREAT_RULES } from "./surface_rules.ts";
 
@@ -5,4 +6,5 @@ import { CAPABILITY_RULES, THREAT_RULES } from "./surface_rules.ts";
 export const RULES: readonly Rule[] = [
   ...CAPABILITY_RULES,
   ...THREAT_RULES,
+  ...CONFIG_RULES,
 ];
