@@ -17,6 +17,8 @@ export interface ScanOptions extends LaunchOptions {
   timeoutMs?: number;
   /** `native` by default. */
   engine?: EngineName;
+  /** Leaves what the server lists unredacted, for a target that holds no secret. */
+  keepWords?: boolean;
   /** Told of each step, such as "installing". */
   onProgress?: (step: string) => void;
 }
@@ -52,7 +54,8 @@ export async function gatherEvidence(target: Target, options: ScanOptions): Prom
       Object.entries(record).map(([key, value]) => [key, mapStrings(value, redact)]),
     ) as T;
   const { surface, problems } = evidence;
-  return { ...evidence, surface: surface && hide(surface), problems: problems.map(hide) };
+  const shown = surface && !options.keepWords ? hide(surface) : surface;
+  return { ...evidence, surface: shown, problems: problems.map(hide) };
 }
 
 async function look(
