@@ -29,10 +29,12 @@ const configs = { ours: {}, unpinned: {}, theirs: {} } as Record<string, Record<
 for (const [name, [line, env]] of Object.entries(SERVERS)) {
   const { source } = parseLaunchLine(line.split(" "));
   const code = await fetchCode(source as LocalSource, [], { signal: AbortSignal.timeout(600_000) });
-  const [command, ...args] = (await hostCommand(code.program)).argv;
+  const { argv } = await hostCommand(code.program);
   configs.ours![name] = { command: line, env };
   configs.unpinned![name] = { command: line.replace(/@[\d.]+$/, ""), env };
-  configs.theirs![name] = { command, args, env };
+  // It does not pass an entry's variables on.
+  const variables = Object.entries(env ?? {}).map((pair) => pair.join("="));
+  configs.theirs![name] = { command: "env", args: [...variables, ...argv] };
 }
 using folder = folderWith(Object.fromEntries(
   Object.entries(configs).map((
@@ -59,7 +61,8 @@ async function peer() {
   const scan = ["scan", "--config", path("theirs"), "--config-only", "--json", path("report")];
   await execute(offline([program, ...scan, "--timeout", "60"], [folder.path]));
   const { audits } = JSON.parse(Deno.readTextFileSync(path("report")));
-  assert.equal(audits.filter(({ tools }: { tools: [] }) => tools.length > 0).length, 10);
+  assert.equal(audits.length, 10);
+  for (const audit of audits) assert(audit.tools.length > 0, JSON.stringify(audit));
 }
 
 await audit("ours", false);
