@@ -75,8 +75,14 @@ async function scanOne(server: Server, { useCache, ...options }: CheckOptions): 
       problemOf(new CouldNotCheck("NO_SANDBOX", message, "Leave out --sandbox none.")),
     );
   }
+  // Its secrets were withheld, and redacting its other values would let it blank out a threat.
+  const keepWords = checkout && config ? true : undefined;
   try {
-    return await (useCache ? scanOrRecall : scanAfresh)(target, { ...options, checkout });
+    return await (useCache ? scanOrRecall : scanAfresh)(target, {
+      ...options,
+      checkout,
+      keepWords,
+    });
   } catch (error) {
     // One bad entry must not keep the rest from being scanned.
     if (!config || !(error instanceof InputError)) throw error;

@@ -54,6 +54,7 @@ const audit: CommandDefinition<Flags> = {
 
     if (servers.length === 0) problems.push(nothingFound(isNamed ? operands : placesSearched()));
     const checked = await checkServers(servers, options);
+    if (flags.list) { for (const { result } of checked) result.outcome = "skipped"; }
     return await reporter.print(reporter.judge(checked), problems);
   },
 };

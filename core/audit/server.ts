@@ -63,8 +63,13 @@ export function serverOfTarget(target: Target): Server {
 /** The entry's server. Its target holds placeholders where the entry holds secrets. */
 export function serverOfEntry(entry: ConfigEntry, config: Config): Server {
   const { connection, written } = entry;
-  const secrets = secretsWrittenIn(written).map(({ value }) => value);
+  const found = secretsWrittenIn(written);
+  const secrets = found.map(({ value }) => value);
   const hide = redactor(secrets);
+  // What only looks random stays in the digest: it may be a setting, and cannot be guessed.
+  const hideCertain = redactor(
+    found.filter(({ isCertain }) => isCertain).map(({ value }) => value),
+  );
   const placeOf = (path: KeyPath): Place => config.document.placeOf([...entry.path, ...path]);
   const { host, scope, folder, checkout } = config;
   const project = entry.project ?? (scope === "project" ? folder : null);
@@ -73,7 +78,7 @@ export function serverOfEntry(entry: ConfigEntry, config: Config): Server {
     name: entry.name,
     source: "",
     identity: "",
-    digest: digestOf(mapStrings(written, hide)),
+    digest: digestOf(mapStrings(written, hideCertain)),
     checkout,
     config: { origin, entry, placeOf },
   };

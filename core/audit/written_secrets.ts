@@ -74,7 +74,7 @@ function holdsSecret(name: string, value: string): boolean {
 
 /** One long word that is no path, address, option or list. */
 function looksRandom(word: string): boolean {
-  if (!/^[a-z\d][\w+-]{11,}={0,2}$/i.test(word) || /^[A-Z_]+$/.test(word)) return false;
+  if (!/^[a-z\d][\w+-]{11,}={0,2}$/i.test(word)) return false;
   return /secret|token|passw/i.test(word) || (/\d/.test(word) && /[a-z]/i.test(word)) ||
-    (word.length >= 16 && /[A-Z]/.test(word));
+    (word.length >= 16 && word.replace(/[^A-Z]/g, "").length >= word.length / 3);
 }

@@ -6,6 +6,7 @@ import { gradePastPolicy } from "../rules/config/grade_past_policy.ts";
 import { serverNotAllowed } from "../rules/config/server_not_allowed.ts";
 import { findingOf } from "../rules/rule.ts";
 import { CAPABILITY_RULES } from "../rules/surface_rules.ts";
+import { parsePypiSpec } from "../target.ts";
 import type { Policy, Waiver } from "./policy.ts";
 
 /** Adds the policy's violations to a result, and sets aside what its waivers cover. */
@@ -47,11 +48,9 @@ function lapseOf(waiver: Waiver, finding: ReportFinding, today: string): string 
 function violationsOf({ server, result }: Checked, policy: Policy): NewFinding[] {
   const violations: NewFinding[] = [];
   const { worst_grade, allowed_servers, denied_capabilities } = policy;
-  if (server.target && server.config?.entry.enabled !== false && allowed_servers) {
-    const names = [server.identity, server.source, result.source];
-    if (!allowed_servers.some((pattern) => names.some((name) => fits(name, pattern)))) {
-      violations.push(notAllowed(server));
-    }
+  const isInUse = server.config?.entry.enabled !== false && result.pin !== "removed";
+  if (allowed_servers && isInUse && !isAllowed(server, result.source, allowed_servers)) {
+    violations.push(notAllowed(server));
   }
   if (result.grade && worst_grade && isWorse(result.grade, worst_grade)) {
     const evidence = `Grade ${result.grade}, and the worst allowed is ${worst_grade}`;
@@ -70,8 +69,25 @@ function violationsOf({ server, result }: Checked, policy: Policy): NewFinding[]
   return violations;
 }
 
+/** An entry that cannot be read is not allowed, and a package installed alongside must be too. */
+function isAllowed(server: Server, resolved: string, patterns: string[]): boolean {
+  const source = server.target?.source;
+  const others = source?.kind === "pypi" ? source.alongside ?? [] : [];
+  const packages = [
+    [server.identity, server.source, resolved],
+    ...others.map((wanted) => [`pypi:${wanted}`, `pypi:${parsePypiSpec(wanted).name}`]),
+  ];
+  return source !== undefined &&
+    packages.every((names) =>
+      patterns.some((pattern) => names.some((name) => fits(name, pattern)))
+    );
+}
+
 function notAllowed({ source, digest }: Server): NewFinding {
-  const finding = findingOf(serverNotAllowed, null, { pointer: "", evidence: source });
+  const finding = findingOf(serverNotAllowed, null, {
+    pointer: "",
+    evidence: source || "What it launches is not known",
+  });
   return { ...finding, definition: digest };
 }
 

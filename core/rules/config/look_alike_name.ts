@@ -55,7 +55,7 @@ export const lookAlikeName: HostRule = {
     );
     const byShape = Map.groupBy(tools, ({ shape }) => shape);
     return tools.flatMap(({ name, index, owner, shape }): HostFinding[] => {
-      const model = [shape, ...swapsOf(shape)].values()
+      const model = [shape, ...swapsOf(plainName(name)).map(shapeOf)].values()
         .flatMap((one) => byShape.get(one)?.slice(0, 64) ?? [])
         .find((other) => isImitation(name, owner, other.name, other.owner));
       if (!model) return [];
@@ -80,10 +80,10 @@ function shapeOf(name: string): string {
     .replaceAll("rn", "m").replaceAll("vv", "w").replace(/(\D)\1+/gu, "$1");
 }
 
-function swapsOf(shape: string): string[] {
-  if (shape.length < SHORTEST_TYPO || shape.length > LONGEST_NAME) return [];
-  return [...shape.slice(1)]
-    .map((_, at) => shape.slice(0, at) + shape[at + 1] + shape[at] + shape.slice(at + 2));
+function swapsOf(name: string): string[] {
+  if (name.length < SHORTEST_TYPO || name.length > LONGEST_NAME) return [];
+  return [...name.slice(1)]
+    .map((_, at) => name.slice(0, at) + name[at + 1] + name[at] + name.slice(at + 2));
 }
 
 /** Counts foreign characters, and digits or a capital I inside a word. */
