@@ -1,8 +1,10 @@
-import type { Transport } from "@modelcontextprotocol/client";
+import type { ClientCapabilities, Tool, Transport } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../core/json.ts";
 import type { RemoteSource } from "../core/target.ts";
-import { VERSION } from "../core/version.ts";
+import type { Patience } from "./discover_watch.ts";
 import type { LenientClient } from "./lenient_client.ts";
+import type { WireObserver } from "./messages.ts";
+import { FIRST_MODERN_REVISION, rpcErrorOf, UNSUPPORTED_VERSION } from "./protocol.ts";
 import type { Launcher } from "./server_process.ts";
 import { StdioTransport } from "./stdio_transport.ts";
 
@@ -16,47 +18,54 @@ export interface ConnectOptions {
   timeoutMs: number;
   /** Speak exactly this revision. By default the newest that both sides know. */
   revision?: string;
-  /** Replaces the default answers, which give a server nothing. */
-  answers?: Partial<Record<ServerRequest, (params: JsonObject) => JsonObject>>;
+  /** Without a `revision`, take the newest of those that open with `initialize`. */
+  legacy?: boolean;
+  /** Replaces the default answers, which give a server nothing. Undefined falls back on them. */
+  answers?: Partial<Record<ServerRequest, (params: JsonObject) => JsonObject | undefined>>;
+  /** The requests to declare support for. By default all: some servers then show more tools. */
+  declares?: readonly ServerRequest[];
+  observe?: WireObserver;
 }
 
 /** A live session with a server, over any transport and in either protocol era. */
 export interface Connection extends AsyncDisposable {
   readonly client: LenientClient;
-  /** Sends any request, waiting only as long as `signal` allows. */
-  request(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;
+  /**
+   * Sends any request, waiting only as long as `signal` allows.
+   *
+   * @param tool For `tools/call`, the tool as listed: it may ask for arguments as HTTP headers.
+   */
+  request(
+    method: string,
+    params: JsonObject | undefined,
+    signal: AbortSignal,
+    tool?: JsonObject,
+  ): Promise<JsonObject>;
 }
 
-/** `patient` waits out `server/discover`; `legacy` never sends it. */
-type Opening = "probe" | "patient" | "legacy";
-
-const FIRST_MODERN_REVISION = "2026-07-28";
-const UNSUPPORTED_VERSION = -32022;
 const LONGEST_PROBE_MS = 4_000;
 /** Signals bound every request, so the SDK's own 60 s timer is set out of the way. */
 const NO_TIMER_MS = 2 ** 31 - 1;
 
-const DEFAULT_ANSWERS: Required<NonNullable<ConnectOptions["answers"]>> = {
-  "roots/list": () => ({ roots: [] }),
-  "elicitation/create": () => ({ action: "decline" }),
-  "sampling/createMessage": () => {
+const SERVER_REQUESTS: Record<ServerRequest, [ClientCapabilities, fallback: () => JsonObject]> = {
+  "roots/list": [{ roots: {} }, () => ({ roots: [] })],
+  "sampling/createMessage": [{ sampling: {} }, () => {
     throw new Error("This client has no model to sample");
-  },
+  }],
+  "elicitation/create": [{ elicitation: { form: {}, url: {} } }, () => ({ action: "decline" })],
 };
 
 /** Launches a stdio server and connects to it. On failure the process has been stopped. */
 export async function connectStdio(launch: Launcher, options: ConnectOptions): Promise<Connection> {
   const first = launch();
   try {
-    return await open(new StdioTransport(first), "probe", options);
+    return await open(new StdioTransport(first, options.observe), options);
   } catch (error) {
     const { breach, exitCode } = await first.stop();
-    if (breach || options.signal.aborted || options.revision) throw error;
-    // A slow modern server looks silent, and then refuses the handshake that follows the probe.
-    const slow = (error as { code?: unknown }).code === UNSUPPORTED_VERSION;
+    const wasProbed = !options.revision && !options.legacy;
+    if (breach || options.signal.aborted || !wasProbed || exitCode === null) throw error;
     // Some older servers exit on any request that comes before `initialize`.
-    if (!slow && exitCode === null) throw error;
-    return await open(new StdioTransport(launch()), slow ? "patient" : "legacy", options);
+    return await open(new StdioTransport(launch(), options.observe), { ...options, legacy: true });
   }
 }
 
@@ -65,66 +74,74 @@ export async function connectRemote(
   remote: RemoteSource,
   options: ConnectOptions & { outputBytes?: number },
 ): Promise<Connection> {
-  const { httpStatusOf, remoteTransport } = await import("./remote_transport.ts");
-  const over = (kind: "http" | "sse", opening: Opening): Promise<Connection> =>
-    open(remoteTransport(remote, kind, options.outputBytes), opening, options);
-  if (remote.transport === "sse") return await over("sse", "legacy");
+  const { httpStatusOf, RemoteTransport } = await import("./remote_transport.ts");
+  const over = (kind: "http" | "sse", legacy?: boolean): Promise<Connection> =>
+    open(new RemoteTransport(remote, kind, options), { ...options, legacy });
+  if (remote.transport === "sse") return await over("sse", true);
   try {
-    return await over("http", "patient");
+    return await over("http", options.legacy);
   } catch (error) {
     const status = httpStatusOf(error) ?? 0;
     // Some older servers answer 500 to a request they do not know.
-    if (status === 500) return await over("http", "legacy");
+    if (status === 500) return await over("http", true);
     if (remote.transport || ![400, 404, 405].includes(status)) throw error;
-    return await over("sse", "legacy");
+    return await over("sse", true);
   }
 }
 
-async function open(
-  transport: Transport,
-  opening: Opening,
-  options: ConnectOptions,
-): Promise<Connection> {
-  // Loaded only now, so that a stdio server starts up while the SDK does.
-  const client = await createClient(opening, options);
-  const close = (): Promise<void> => transport.close().catch(() => {});
-  try {
-    await untilAborted(client.connect(transport, { timeout: NO_TIMER_MS }), options.signal);
-  } catch (error) {
-    await close();
-    throw error;
-  }
+async function open(wire: Transport, options: ConnectOptions): Promise<Connection> {
+  const close = (): Promise<void> => wire.close().catch(() => {});
+  const client = await untilAborted(negotiate(wire, options), options.signal).catch(
+    async (error) => {
+      await close();
+      throw error;
+    },
+  );
   return {
     client,
-    request: (method, params, signal) =>
-      client.call(method, params, { signal, timeout: NO_TIMER_MS }),
+    request(method, params, signal, tool): Promise<JsonObject> {
+      const bounds = { signal, timeout: NO_TIMER_MS };
+      if (!tool || !wire.hasPerRequestStream) return client.call(method, params, bounds);
+      const toolDefinition = { name: tool.name, inputSchema: tool.inputSchema } as Tool;
+      return client.callTool(params as { name: string }, { ...bounds, toolDefinition });
+    },
     [Symbol.asyncDispose]: close,
   };
 }
 
-async function createClient(opening: Opening, options: ConnectOptions): Promise<LenientClient> {
+async function negotiate(wire: Transport, options: ConnectOptions): Promise<LenientClient> {
+  const ms = Math.min(LONGEST_PROBE_MS, options.timeoutMs / 2);
+  const patience = { ms, inOrder: wire instanceof StdioTransport };
+  // Loaded only now, so that a stdio server starts up while the SDK does.
+  const client = await createClient(options, options.revision ? undefined : patience);
+  await wire.start();
+  try {
+    await client.connect(wire, { timeout: NO_TIMER_MS });
+    return client;
+  } catch (error) {
+    if (!client.ignoredDiscover || rpcErrorOf(error)?.code !== UNSUPPORTED_VERSION) throw error;
+    // A slow modern server looks silent, and then refuses the handshake that follows the probe.
+    const patient = await createClient(options);
+    await patient.connect(wire, { timeout: NO_TIMER_MS });
+    return patient;
+  }
+}
+
+async function createClient(options: ConnectOptions, patience?: Patience): Promise<LenientClient> {
   const { LenientClient } = await import("./lenient_client.ts");
-  const { revision, timeoutMs } = options;
+  const { revision, answers, declares = Object.keys(SERVER_REQUESTS) as ServerRequest[] } = options;
   const pin = revision && revision >= FIRST_MODERN_REVISION ? revision : undefined;
-  const legacy = !pin && (revision || opening === "legacy");
-  const probeMs = opening === "probe" && !pin
-    ? Math.min(LONGEST_PROBE_MS, timeoutMs / 2)
-    : timeoutMs;
-  const client = new LenientClient({ name: "mcp-trust", version: VERSION }, {
-    // Some servers show more tools to a client that declares these.
-    capabilities: { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } },
-    versionNegotiation: {
-      mode: pin ? { pin } : legacy ? "legacy" : "auto",
-      probe: { timeoutMs: probeMs },
-    },
+  const client = new LenientClient({
+    capabilities: Object.assign({}, ...declares.map((method) => SERVER_REQUESTS[method][0])),
+    versionNegotiation: { mode: pin ? { pin } : revision || options.legacy ? "legacy" : "auto" },
     ...(revision && !pin ? { supportedProtocolVersions: [revision] } : {}),
     // The SDK's diagnostics quote the server, and would go to our terminal as they are.
     logger: {},
-  });
-  for (const [method, answer] of Object.entries({ ...DEFAULT_ANSWERS, ...options.answers })) {
+  }, patience);
+  for (const method of declares) {
     client.setRequestHandler(
-      method as ServerRequest,
-      ({ params }) => answer(params ?? {}) as never,
+      method,
+      ({ params }) => (answers?.[method]?.(params ?? {}) ?? SERVER_REQUESTS[method][1]()) as never,
     );
   }
   return client;
