@@ -24,13 +24,17 @@ export async function runCli(args: string[]): Promise<number> {
     return await dispatch(args);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.badInput;
-    const say = (label: string, text: string): void =>
-      stderr.print(`${label} ${printable(redactTokens(text))}`);
-    say(stderr.paint("red", "error:"), messageOf(error));
-    const hint = hintOf(error);
-    if (hint) say(stderr.paint("cyan", "help:"), hint);
+    printError(error);
     return error instanceof InputError ? EXIT.badInput : EXIT.unknown;
   }
+}
+
+export function printError(error: unknown): void {
+  const say = (label: string, text: string): void =>
+    stderr.print(`${label} ${printable(redactTokens(text))}`);
+  say(stderr.paint("red", "error:"), messageOf(error));
+  const hint = hintOf(error);
+  if (hint) say(stderr.paint("cyan", "help:"), hint);
 }
 
 function hintOf(error: unknown): string | undefined {
