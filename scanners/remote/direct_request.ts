@@ -11,6 +11,8 @@ export interface DirectRequest {
   address?: string;
   /** Ends the request at any point, in mid-body too. */
   signal: AbortSignal;
+  /** Gives up sooner than `signal` if the host has not even accepted the connection. */
+  connectMs?: number;
   /** PEM certificates to trust in place of the runtime's. */
   authority?: string;
 }
@@ -30,7 +32,7 @@ export function requestDirectly(request: DirectRequest): Promise<DirectResponse>
   return new Promise((resolve, reject) => {
     const outgoing = http.request({
       // With no agent, nothing can take a proxy from the environment.
-      createConnection: () => connect(request),
+      createConnection: () => impatient(connect(request), request.connectMs),
       method,
       path: url.pathname + url.search,
       headers: { Host: url.host, Connection: "close", "Accept-Encoding": "identity", ...headers },
@@ -61,6 +63,12 @@ function connect({ url, address, authority }: DirectRequest): net.Socket {
     rejectUnauthorized: true,
     ca: authority,
   });
+}
+
+function impatient(socket: net.Socket, ms: number | undefined): net.Socket {
+  if (ms === undefined) return socket;
+  const timer = setTimeout(() => socket.destroy(new Error("the host did not accept in time")), ms);
+  return socket.once("connect", () => clearTimeout(timer)).once("close", () => clearTimeout(timer));
 }
 
 async function readUpTo(
