@@ -1,0 +1,59 @@
+import { dirname } from "node:path";
+import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { Kysely, type SqliteDatabase, SqliteDialect } from "kysely";
+import type { Connection } from "./connection.ts";
+
+const LOCK_WAIT_MS = 5_000;
+
+/**
+ * Keeps SQLite's default journal and not WAL: the database stays one file, which can be copied and
+ * can be read from a read-only disk.
+ */
+export function connectSqlite(path: string, { readOnly }: { readOnly: boolean }): Connection {
+  if (!readOnly) Deno.mkdirSync(dirname(path), { recursive: true });
+  const file = new DatabaseSync(path, { readOnly, enableForeignKeyConstraints: true });
+  file.exec(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
+  let version: ReturnType<DatabaseSync["prepare"]> | undefined;
+  let writes = 0;
+
+  const database: SqliteDatabase = {
+    close: () => file.close(),
+    get inTransaction() {
+      return file.isTransaction;
+    },
+    prepare(text) {
+      const statement = file.prepare(text);
+      return {
+        reader: statement.columns().length > 0,
+        all: (values) => statement.all(...values as SQLInputValue[]),
+        iterate: (values) => statement.iterate(...values as SQLInputValue[]),
+        run(values) {
+          // `data_version` counts only what other connections commit.
+          writes++;
+          return statement.run(...values as SQLInputValue[]);
+        },
+      };
+    },
+  };
+  return {
+    dialect: "sqlite",
+    db: new Kysely({ dialect: new SqliteDialect({ database }) }),
+    appendOrder: "rowid",
+    columnsOf: (table) =>
+      Promise.resolve(
+        file.prepare("select name from pragma_table_info(?)").all(table)
+          .map(({ name }) => name as string),
+      ),
+    stamp: () =>
+      `${(version ??= file.prepare("pragma data_version")).get()!.data_version}/${writes}`,
+    async exclusively(migrate) {
+      file.exec("begin immediate");
+      try {
+        await migrate();
+        file.exec("commit");
+      } finally {
+        if (file.isTransaction) file.exec("rollback");
+      }
+    },
+  };
+}

@@ -1,0 +1,188 @@
+import { type AliasedRawBuilder, sql } from "kysely";
+import {
+  type Entry,
+  RECORD_LIMITS,
+  type ScanRecord,
+  type ServerRecord,
+  SLUG,
+} from "../../core/registry/records.ts";
+import { normalTime } from "../../core/registry/time.ts";
+import type { Connection } from "./connection.ts";
+import { storeError } from "./failures.ts";
+import {
+  type Row,
+  rowOfScan,
+  rowOfServer,
+  SCAN_COLUMNS,
+  scanFromRow,
+  SERVER_COLUMNS,
+  serverFromRow,
+} from "./rows.ts";
+
+/** Few enough that a batch of whole histories stays small. */
+const SERVERS_AT_ONCE = 50;
+const ROWS_PER_INSERT = 200;
+
+export interface ReadOptions {
+  /** All servers when absent. */
+  slugs?: readonly string[];
+  /** Read only this many of each server's newest scans. */
+  depth?: number;
+}
+
+/** The catalog's records. Scans can be appended, and never changed or removed. */
+export class Store implements AsyncDisposable {
+  readonly #connection: Connection;
+  readonly #location: string;
+  /** A database that is only read keeps its older format, which lacks some columns. */
+  #scanColumns: string[];
+
+  constructor(connection: Connection, location: string, scanColumns: string[]) {
+    this.#connection = connection;
+    this.#location = location;
+    this.#scanColumns = scanColumns;
+  }
+
+  /** Adds servers, or replaces those of the same slug and keeps their scans. All or none. */
+  async putServers(servers: readonly ServerRecord[]): Promise<void> {
+    const rows = [...new Map(servers.map((one) => [one.slug, rowOfServer(one)])).values()];
+    const replacement = Object.fromEntries(
+      SERVER_COLUMNS.slice(1).map((column) => [column, sql.ref(`excluded.${column}`)]),
+    );
+    await this.#use(({ db }) =>
+      db.transaction().execute(async (transaction) => {
+        for (const batch of batchesOf(rows, ROWS_PER_INSERT)) {
+          await transaction.insertInto("servers").values(batch)
+            .onConflict((conflict) => conflict.column("slug").doUpdateSet(replacement)).execute();
+        }
+      })
+    );
+  }
+
+  /** Appends scans, all or none, and tells how many were new: an id is stored only once. */
+  async addScans(scans: readonly ScanRecord[]): Promise<number> {
+    const rows = scans.map(rowOfScan);
+    return await this.#use(({ db }) =>
+      db.transaction().execute(async (transaction) => {
+        let added = 0;
+        for (const batch of batchesOf(rows, ROWS_PER_INSERT)) {
+          const result = await transaction.insertInto("scans").values(batch)
+            .onConflict((conflict) => conflict.column("id").doNothing()).executeTakeFirstOrThrow();
+          added += Number(result.numInsertedOrUpdatedRows);
+        }
+        return added;
+      })
+    );
+  }
+
+  async hasScan(id: string): Promise<boolean> {
+    return !!await this.#use(({ db }) =>
+      db.selectFrom("scans").select("id").where("id", "=", id).executeTakeFirst()
+    );
+  }
+
+  /** In order, and also those of servers that cannot be read. */
+  async slugs(): Promise<string[]> {
+    const rows = await this.#use(({ db }) =>
+      db.selectFrom("servers").select("slug").orderBy("slug").execute()
+    );
+    return rows.map(({ slug }) => String(slug));
+  }
+
+  /** Undefined for a server that is absent or cannot be read. */
+  async entry(slug: string, depth?: number): Promise<Entry | undefined> {
+    return SLUG.test(slug) ? (await this.#read([slug], depth))[0] : undefined;
+  }
+
+  /** Every readable server in the order of slugs, a few in memory at a time. */
+  async *entries({ slugs, depth }: ReadOptions = {}): AsyncGenerator<Entry> {
+    for (const batch of batchesOf(slugs ?? await this.slugs(), SERVERS_AT_ONCE)) {
+      yield* await this.#read(batch, depth);
+    }
+  }
+
+  async servers(): Promise<ServerRecord[]> {
+    return await Array.fromAsync(this.entries({ depth: 0 }), ({ server }) => server);
+  }
+
+  /** Differs from the last one whenever anything may have changed. */
+  stamp(): Promise<string> {
+    return this.#use(({ stamp }) => stamp());
+  }
+
+  /** How often each server has changed. NaN, which equals nothing, where the format cannot tell. */
+  revisions(): Promise<Map<string, number>> {
+    return this.#use(async ({ db, columnsOf }) => {
+      this.#scanColumns = await columnsOf("scans");
+      if ((await columnsOf("revisions")).length === 0) {
+        return new Map((await this.slugs()).map((slug) => [slug, NaN]));
+      }
+      const rows = await db.selectFrom("servers")
+        .leftJoin("revisions", "revisions.slug", "servers.slug")
+        .select(["servers.slug", "revisions.revision"]).orderBy("servers.slug").execute();
+      return new Map(rows.map(({ slug, revision }) => [String(slug), Number(revision)]));
+    });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#connection.db.destroy();
+  }
+
+  async #read(slugs: readonly string[], depth?: number): Promise<Entry[]> {
+    const { db, appendOrder } = this.#connection;
+    const lastAppended = sql`(
+      select coalesce(scanned_at, '') from scans where server_slug = servers.slug
+      order by ${sql.ref(appendOrder)} desc limit 1)`;
+    const servers = await this.#use(() =>
+      db.selectFrom("servers").select([...SERVER_COLUMNS.map(bounded), lastAppended.as("last")])
+        .where("slug", "in", slugs).orderBy("slug").execute()
+    );
+    const rows = depth === 0 ? [] : await this.#use(() => this.#scanRows(slugs, depth));
+    const rowsBySlug = Map.groupBy(rows, (row) => row.server_slug);
+    return servers.flatMap((row: Row) => {
+      const server = serverFromRow(row);
+      if (!server) return [];
+      const scans = (rowsBySlug.get(server.slug) ?? []).map(scanFromRow);
+      // A scan that has lost its time sorts anywhere. If it came last, it is still the newest.
+      if (scans[0] && !normalTime(row.last)) {
+        // Where it lies beyond the depth, the oldest that was read makes room.
+        scans.splice(scans.lastIndexOf(null), 1);
+        scans.unshift(null);
+      }
+      return [{ server, scans }];
+    });
+  }
+
+  #scanRows(slugs: readonly string[], depth?: number): Promise<Row[]> {
+    const columns = SCAN_COLUMNS.filter((column) => this.#scanColumns.includes(column));
+    const { db } = this.#connection;
+    const ofServers = sql<boolean>`server_slug in (${sql.join(slugs)})`;
+    const newestFew = sql<boolean>`id in (select id from (
+      select id, row_number() over (partition by server_slug order by scanned_at desc, id desc) place
+      from scans where ${ofServers}) ranked where place <= ${depth})`;
+    const wanted = depth === undefined ? ofServers : newestFew;
+    return db.selectFrom("scans").select(columns.map(bounded)).where(wanted)
+      .orderBy("scans.scanned_at", "desc").orderBy("scans.id", "desc").execute();
+  }
+
+  async #use<T>(work: (connection: Connection) => T | Promise<T>): Promise<T> {
+    try {
+      return await work(this.#connection);
+    } catch (error) {
+      throw storeError(error, this.#location);
+    }
+  }
+}
+
+/** A JSON cell over the limit is never loaded: it reads as empty, which is not JSON. */
+function bounded(column: string): AliasedRawBuilder<unknown, string> {
+  const cell = sql.ref(column);
+  const limit = sql.lit(RECORD_LIMITS.cellBytes);
+  return column.endsWith("_json")
+    ? sql`case when octet_length(${cell}) > ${limit} then '' else ${cell} end`.as(column)
+    : cell.as(column);
+}
+
+function* batchesOf<T>(items: readonly T[], size: number): Generator<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
