@@ -22,6 +22,8 @@ export interface ReportFinding extends Finding {
   /** For a finding about a config. Its `pointer` then leads into the server's entry. */
   place?: Place;
   path?: PathStep[];
+  /** The fewest tools to turn off so that no such path is left. */
+  turn_off?: Omit<PathStep, "role">[];
   /** For a change since `pin`: the field's whole text, as pinned and as found. */
   change?: { before: string; after: string };
   /** Whether it makes the command exit 1. */

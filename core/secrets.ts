@@ -59,7 +59,11 @@ export function redactor(secrets: readonly string[], mask: string = REDACTED): R
     JSON.stringify(secret).slice(1, -1),
   ]);
   if (spellings.length === 0) return (text) => text;
-  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  // A pattern cannot hold a text of any length, and its error would quote the secret.
+  const pieces = spellings.flatMap((text) =>
+    text.length <= 4096 ? text : text.match(/[^]{1,2048}(?:[^]{0,2047}$)?/g)!
+  );
+  const longestFirst = [...new Set(pieces)].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map(RegExp.escape).join("|"), "g");
   return (text) => text.replace(pattern, mask);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { walk } from "../scanners/files.ts";
-import { serve } from "./support/cli.ts";
+import { folderWith, serve } from "./support/cli.ts";
 import { modernHandler } from "./support/http_servers.ts";
 import { ADD, config, homeWith, node, serverFiles, tool } from "./support/machine.ts";
 import { permissionsLeftAfter } from "./support/permissions.ts";
@@ -224,6 +224,20 @@ Deno.test("a checkout's config is shown nothing outside the checkout, and never 
   assert.match(usual.problems[0]!.message, /not a plain file inside its checkout/);
   assert(bare.results.every(({ sandbox }) => sandbox.mode === "not-launched"));
   assert.equal(mounted.named("script").grade, "A");
+});
+
+Deno.test("a checkout cannot pull an image, though the user's own config can", async () => {
+  const image = (name: string) =>
+    config({ [name]: { command: `docker run -i example/${name}:1` } });
+  using tools = folderWith({ docker: '#!/bin/sh\necho "$*" >> "$0.log"\n[ "$1" = ps ]\n' });
+  Deno.chmodSync(join(tools.path, "docker"), 0o755);
+  using home = homeWith(
+    { "work/.mcp.json": image("theirs"), ".cursor/mcp.json": image("ours") },
+    { PATH: `${tools.path}:${Deno.env.get("PATH")}` },
+  );
+  assert.deepEqual((await home.json("audit")).named("theirs").reason_codes, ["IMAGE_NOT_PULLED"]);
+  const calls = Deno.readTextFileSync(join(tools.path, "docker.log"));
+  assert.deepEqual(calls.match(/^pull.*/gm), ["pull example/ours:1"]);
 });
 
 Deno.test("a checkout cannot have its server's words redacted before they are judged", async () => {

@@ -62,7 +62,7 @@ function tableOf(results: ReportResult[], { paint, command }: ReportOptions): st
     const state: Cell = pin ? [pin, PIN_STYLES[pin]] : ["unknown", "yellow"];
     return [
       [
-        fit(printable(target), hasHosts ? WIDEST_NAME : 2 * WIDEST_NAME),
+        fit(printable(target), WIDEST_NAME + (command === "audit" ? 0 : 12) + (hasHosts ? 0 : 18)),
         outcome === "failed" ? "red" : "bold",
       ],
       ...hasHosts ? [[fit(hostOf(result).replace(" (project)", "*"), 16)] as Cell] : [],

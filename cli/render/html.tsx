@@ -129,12 +129,19 @@ function findingOf(finding: ReportFinding): Child {
     <article class={`finding ${severity}`}>
       <h3>{printable(title)}</h3>
       <p class="quiet">
-        {fails && <b class="failed">Fails ·</b>}
+        {fails && <b class="failed">Fails</b>}
+        {fails && " · "}
         {severity} {kind} · {rule_id} · <code>{whereOf(finding)}</code>
       </p>
       {evidenceOf(finding)}
-      <p>{printable(remedy)} {lapsed_waiver}</p>
+      <p>{withCode(remedy)} {lapsed_waiver}</p>
     </article>
+  );
+}
+
+function withCode(advice: string): Child {
+  return printable(advice).split("`").map((part, at) =>
+    at % 2 ? <code key={at}>{part}</code> : part
   );
 }
 
@@ -166,7 +173,7 @@ function problemOf({ code, message, stderr, hint }: Problem): Child {
       <h3>Not checked: {printable(message)}</h3>
       {stderr && <pre>{stderr.split("\n").map(printable).join("\n")}</pre>}
       <p>
-        {printable(hint)} <code class="quiet">{code}</code>
+        {withCode(hint)} <code class="quiet">{code}</code>
       </p>
     </article>
   );

@@ -86,10 +86,9 @@ function tableOf(results: ReportResult[]): string[] {
 
 function itemOf({ target }: ReportResult, finding: ReportFinding): string {
   const { severity, kind, rule_id, title, evidence, remedy, lapsed_waiver = "" } = finding;
+  const where = [target, whereOf(finding)].map(code).filter(Boolean).join(", ");
   return [
-    `- **${severity} ${kind}** ${code(rule_id)} in ${code(target)} ${code(whereOf(finding))}: ${
-      prose(title)
-    }`,
+    `- **${severity} ${kind}** ${code(rule_id)} in ${where}: ${prose(title)}`,
     `  - ${code(evidence)}`,
     ...needsAttention(finding) ? [`  - ${prose(remedy)} ${lapsed_waiver}`.trimEnd()] : [],
   ].join("\n");

@@ -8,6 +8,7 @@ import { parseRemote, type RemoteSource, type Target } from "../target.ts";
 import { secretsWrittenIn } from "./written_secrets.ts";
 
 const PLACEHOLDER = placeholderFor("");
+const SHORT = 12;
 const PICKS_A_REGISTRY =
   /^(?:npm_config_.*registry|(?:UV|PIP)_(?:DEFAULT_|EXTRA_)?INDEX(?:_URL)?)$/i;
 
@@ -80,8 +81,11 @@ export function resolveReferences(text: string, workspace: string): string {
 /** A target with a placeholder for each secret that it holds, or that is in `known`. */
 export function withoutSecrets(target: Target, known: readonly string[] = []): Target {
   const secrets = new Set([...known, ...secretsWrittenIn(target).map(({ value }) => value)]);
-  const replace = redactor([...secrets], PLACEHOLDER);
-  const hide = (text: string): string => secrets.has(text) ? PLACEHOLDER : replace(text);
+  // A password such as "postgres" is also a word, so a short one goes only where it is a value.
+  const replaceLong = redactor([...secrets].filter(({ length }) => length >= SHORT), PLACEHOLDER);
+  const short = [...secrets].filter(({ length }) => length < SHORT).map(RegExp.escape).join("|");
+  const asValue = new RegExp(`(?<=^|[=:\\s"'])(?:${short || "(?!)"})(?=$|[@\\s"'&;|#])`, "g");
+  const hide = (text: string): string => replaceLong(text).replace(asValue, PLACEHOLDER);
   const env = Object.entries(target.env)
     .map(([name, value]) => [name, value === null || secrets.has(value) ? null : hide(value)]);
   const { source } = target;

@@ -124,3 +124,19 @@ Deno.test("places are exact in JSON and TOML, whatever the line ends", async () 
     assert.deepEqual(lines, [1, 2, 4]);
   }
 });
+
+Deno.test("a huge value is hidden or refused, and never quoted", () => {
+  for (const secret of ["é".repeat(20_000), "token=".repeat(5_000), "${".repeat(15_000)]) {
+    const { target } = serverOf({ command: "a", args: ["--token", secret] });
+    assert.deepEqual(target!.args, ["--token", "mcp-trust-placeholder"]);
+  }
+  assert.match(serverOf({ command: "a".repeat(70_000) }).skipped!.message, /over 65536 characters/);
+});
+
+Deno.test("a password that is also a word is replaced only where it is the password", () => {
+  const args = ["postgres/index.js", "postgres://postgres:postgres@db/postgres"];
+  assert.deepEqual(serverOf({ command: "node", args }).target!.args, [
+    "postgres/index.js",
+    "postgres://postgres:mcp-trust-placeholder@db/postgres",
+  ]);
+});

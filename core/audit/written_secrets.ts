@@ -21,9 +21,9 @@ const NO_VALUE =
 const PATH = /^(?:~|\.{1,2}|[a-z]:)[\\/]|^\/[\w .-]+(?:\/[\w .-]+)*\.\w{1,5}$/i;
 const TEMPLATE =
   /^[<[{].*[>\]}]$|^(?:your|insert|replace|enter)[-_ ]|[-_ ]here$|^[x*.]+$|^changeme$/i;
-/** `NAME=value`, `Name: value`, `"name": "value"` or `--name value`, anywhere in a text. */
-const ASSIGNMENT =
-  /(?<![\w-])(?:([\w-]{1,64})["']? ?[=:](?!\/\/) ?|(--[\w-]{1,64}) +)(?=["']?(?:(?:Bearer|Basic|Token) +)?([^\s"'&;|]{1,4096}))/gi;
+/** What precedes the value in `NAME=value`, `Name: value`, `"name": "value"` or `--name value`. */
+const ASSIGNMENT = /(?<![\w-])(?:([\w-]{1,64})["']? ?[=:](?!\/\/) ?|(--[\w-]{1,64}) +)["']?/g;
+const ASSIGNED = /(?:(?:Bearer|Basic|Token) +)?([^\s"'&;|]*)/iy;
 /** Fields that hold the names of things, such as tools or variables. */
 const NAMES_ONLY = /^(?:env_vars|env_http_headers|autoApprove|alwaysAllow|.*tools)$/i;
 
@@ -47,17 +47,14 @@ export function secretsWrittenIn(value: unknown, path: KeyPath = []): WrittenSec
 
 function secretsOf(name: string, written: string): Found[] {
   const literal = literalPartOf(written).trim();
-  const assigned = [...literal.matchAll(ASSIGNMENT)].map(([, key, flag, value]) =>
-    [key ?? flag!, value!] as const
-  );
   const urls = literal.match(/\b[a-z][\w+.-]{0,32}:\/\/[^\s"']+/gi) ?? [];
   const logins = urls.flatMap((url) => url.match(/^[^/]*\/\/[^/:@]*:([^/]+)@/)?.[1] ?? []);
   // What stands beside a reference, as in `Bearer ${TOKEN}`, is only its frame.
   const isFrame = literal !== written.trim() && !written.includes(":-");
   const whole = literal.replace(/^(?:Bearer|Basic|Token)(?: +|$)/i, "");
-  const named = [...isFrame ? [] : [[name, whole] as const], ...assigned]
+  const named = [...isFrame ? [] : [[name, whole] as const], ...assignmentsIn(literal)]
     .filter(([name, value]) => holdsSecret(name, value)).map(([, value]) => value);
-  const words = [...literal.split(/\s+/), ...assigned.map(([, value]) => value)];
+  const words = literal.split(/[\s"']+/).map((word) => word.replace(/^[\w-]+[=:](?=\w)/, ""));
   const suspects = [...urls.flatMap(secretsInUrl), ...words.filter(looksRandom)];
   return [
     ...[...named, ...logins, ...tokensIn(literal)]
@@ -67,8 +64,25 @@ function secretsOf(name: string, written: string): Found[] {
   ];
 }
 
+function* assignmentsIn(text: string): Generator<readonly [name: string, value: string]> {
+  let end = 0;
+  for (const { 0: lead, 1: key, 2: flag, index } of text.matchAll(ASSIGNMENT)) {
+    const name = key ?? flag!;
+    if (index < end || !namesSecret(name)) continue;
+    ASSIGNED.lastIndex = index + lead.length;
+    const value = ASSIGNED.exec(text)![1]!;
+    if (value.startsWith("--")) continue;
+    end = ASSIGNED.lastIndex;
+    yield [name, value];
+  }
+}
+
+function namesSecret(name: string): boolean {
+  return isSecretName(name) && !ABOUT_A_SECRET.test(name);
+}
+
 function holdsSecret(name: string, value: string): boolean {
-  return isSecretName(name) && !ABOUT_A_SECRET.test(name) && !NO_VALUE.test(value) &&
+  return namesSecret(name) && !NO_VALUE.test(value) &&
     !PATH.test(value);
 }
 

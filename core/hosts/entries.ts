@@ -32,6 +32,8 @@ export interface ConfigEntry {
   offers(tool: string): boolean;
 }
 
+const LONGEST_ENTRY = 65_536;
+
 const text = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
 const words = z.union([z.string(), z.array(text)], "expected text or a list of texts");
 const values = z.record(z.string(), text.nullable(), "expected names with values").nullish();
@@ -100,6 +102,13 @@ function mapsAt(
 function entryOf(name: string, path: string[], written: unknown): ConfigEntry {
   const project = path.length === 4 && path[0] === "projects" ? path[1] : undefined;
   const entry = { name, path, project, written };
+  if (JSON.stringify(written).length > LONGEST_ENTRY) {
+    const connection = {
+      kind: "invalid",
+      cause: `It is over ${LONGEST_ENTRY} characters`,
+    } as const;
+    return { ...entry, written: null, enabled: true, connection, offers: () => true };
+  }
   // Zed once nested the whole launch under `command`.
   const nested = isObject(written) && isObject(written.command) ? written.command : undefined;
   const parsed = entrySchema.safeParse(

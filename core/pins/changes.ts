@@ -6,7 +6,7 @@ import type { Pin, PinnedSurface } from "./lock.ts";
 
 /** One difference between a server as pinned and as found. */
 export interface Change {
-  /** What changed and what that means, such as "The description changed: gained exec". */
+  /** What changed and what that means, such as "The description changed; it gained exec". */
   title: string;
   tool: string | null;
   /** Into the pin, with names in place of positions. */
@@ -58,12 +58,11 @@ function launchChanges(old: Pin, now: Pin): Change[] {
 function surfaceChanges(old: PinnedSurface, now: PinnedSurface): Change[] {
   const changes: Change[] = [];
   let analyses: [Analysis, Analysis] | undefined;
-  const explained = new Set<string | null>();
+  const meanings = new Map<string | null, string>();
   const add = (what: string, tool: string | null, [path, before, after]: Difference): void => {
     // Both are judged by today's rules, so that a better rule is not taken for a change.
     analyses ??= [analyze(surfaceOf(old)), analyze(surfaceOf(now))];
-    const meaning = explained.has(tool) ? "" : meaningOf(tool, ...analyses);
-    explained.add(tool);
+    if (!meanings.has(tool)) meanings.set(tool, meaningOf(tool, ...analyses));
     const isRetyped = before !== undefined && after !== undefined && typeof before !== typeof after;
     const shown = (value: unknown): string =>
       value === undefined
@@ -72,7 +71,7 @@ function surfaceChanges(old: PinnedSurface, now: PinnedSurface): Change[] {
         ? value
         : canonicalJson(value);
     const pointer = path.reduce(childPointer, "");
-    const title = meaning ? `${what}: ${meaning}` : what;
+    const title = `${what}; ${meanings.get(tool)}`;
     changes.push({ title, tool, pointer, before: shown(before), after: shown(after) });
   };
 
@@ -132,8 +131,8 @@ function meaningOf(tool: string | null, old: Analysis, now: Analysis): string {
     ...[...is.difference(was)].map((trait) => `gained ${trait}`),
     ...[...was.difference(is)].map((trait) => `lost ${trait}`),
   ].join(", ");
-  if (!moves) return "no capability or threat was gained";
-  return old.grade === now.grade ? moves : `${moves} (grade ${old.grade} to ${now.grade})`;
+  if (!moves) return "no new power or threat was found";
+  return `it ${moves}${old.grade === now.grade ? "" : ` (grade ${old.grade} to ${now.grade})`}`;
 }
 
 function surfaceOf({ instructions, tools, prompts, resource_templates }: PinnedSurface): Surface {

@@ -53,7 +53,7 @@ export interface Policy {
 
 export const policySchema: z.ZodType<Policy> = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(1, "expected `version: 1`; a later one needs a newer mcp-trust")
+  version: z.literal([1, "1"], "expected `version: 1`; a later one needs a newer mcp-trust")
     .describe("The version of this format"),
   worst_grade: inCase((text) => text.toUpperCase(), z.enum(GRADES)).optional()
     .describe("The worst grade that passes"),

@@ -7,7 +7,7 @@ export const deniedCapability: Rule = {
   title: "A tool has a capability that the policy denies",
   reason:
     "The policy's `denied_capabilities` lists what no tool may do. The examples are policies, held against a shell server.",
-  remedy: "Turn the tool off, or add a waiver.",
+  remedy: "Configure the server not to list the tool, or add a waiver.",
   examples: {
     flagged: [{ denied_capabilities: ["exec"] }],
     passed: [{ denied_capabilities: ["query"] }],

@@ -16,7 +16,7 @@ export const ROLE_NAMES: Record<PathStep["role"], string> = {
   private_data: "private data",
   way_out: "way out",
 };
-const MOST_NAMED = 4;
+const MOST_NAMED = 8;
 
 const takes = (name: string, description: string, input: string): Record<string, unknown> => ({
   name,
@@ -64,6 +64,7 @@ export const leakPath: HostRule = {
       remedy: `The smallest change that leaves no ${ROLE_NAMES[cutRole]}: ${changeOf(cut)}.`,
       definition: digestOf(cut.map(({ owner, index }) => owner.surface.tools[index])),
       path,
+      turn_off: cut.map(({ owner, name }) => ({ server: owner.server.name, tool: name })),
     }]];
   },
 };
