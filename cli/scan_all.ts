@@ -1,7 +1,4 @@
 import pLimit from "p-limit";
-import type { Grade, ScanResult } from "../core/model.ts";
-import { isWorse } from "../core/rubric.ts";
-import { EXIT } from "./command.ts";
 import { Progress } from "./progress.ts";
 
 /** Starting a server is mostly computing, so more at once would only run into the time limit. */
@@ -20,11 +17,4 @@ export async function inParallel<Item, Result>(
     progress.finish(name, "done");
     return result;
   });
-}
-
-export function exitCodeOf(results: readonly ScanResult[], failOn?: Grade): number {
-  const fails = ({ verdict, grade }: ScanResult): boolean =>
-    verdict === "block" || (grade !== null && failOn !== undefined && !isWorse(failOn, grade));
-  if (results.some(fails)) return EXIT.failed;
-  return results.some(({ status }) => status === "unknown") ? EXIT.unknown : EXIT.passed;
 }

@@ -59,13 +59,15 @@ export function redactor(secrets: readonly string[], mask: string = REDACTED): R
     JSON.stringify(secret).slice(1, -1),
   ]);
   if (spellings.length === 0) return (text) => text;
+  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
   // A pattern cannot hold a text of any length, and its error would quote the secret.
-  const pieces = spellings.flatMap((text) =>
-    text.length <= 4096 ? text : text.match(/[^]{1,2048}(?:[^]{0,2047}$)?/g)!
+  const { huge = [], usual = [] } = Object.groupBy(
+    longestFirst,
+    ({ length }) => length > 4096 ? "huge" : "usual",
   );
-  const longestFirst = [...new Set(pieces)].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(longestFirst.map(RegExp.escape).join("|"), "g");
-  return (text) => text.replace(pattern, mask);
+  const pattern = new RegExp(usual.map(RegExp.escape).join("|") || "(?!)", "g");
+  return (text) =>
+    huge.reduce((rest, secret) => rest.replaceAll(secret, mask), text).replace(pattern, mask);
 }
 
 /** The tokens in a text that their prefix gives away. */
