@@ -1,0 +1,93 @@
+import { basename, dirname, resolve } from "node:path";
+import type { Command } from "commander";
+import { InputError } from "../../../core/errors.ts";
+import { MIB } from "../../../core/limits.ts";
+import { PORTABLE_HOSTS, type PortableHost } from "../../../core/portability/intent.ts";
+import type { Report } from "../../../core/portability/report.ts";
+import { sortedJson } from "../../../core/sorted_json.ts";
+import { causeOf, readText, removeTree, statOf, writeAtomically } from "../../../scanners/files.ts";
+import { oneOf } from "../../command.ts";
+import { keepOnly } from "../../permissions.ts";
+import { renderChanges } from "../../render/portability_text.ts";
+import { stderr, stdout } from "../../terminal.ts";
+
+const STDOUT = "-";
+const LIVE_CONFIGS = /^(?:\.claude\.json|\.?mcp\.json|claude_desktop_config\.json|config\.toml)$/i;
+
+export interface Destinations {
+  output: string;
+  report?: string;
+}
+
+export interface HostFlags extends Destinations {
+  host: PortableHost;
+}
+
+export function addOutput(command: Command, what: string): Command {
+  return command.option("--output <file>", `a new file for ${what}, or - for stdout`, STDOUT);
+}
+
+export function addHost(command: Command): Command {
+  const host = oneOf("--host <host>", "whose format", PORTABLE_HOSTS, { optional: true });
+  return command.addOption(host.makeOptionMandatory());
+}
+
+export function addReport(command: Command): Command {
+  return command.option("--report <file>", "a new file for the report (default: text on stderr)");
+}
+
+/** Gives up what is not needed, and refuses a bad destination before anything is written. */
+export function prepare({ output, report }: Destinations): void {
+  const files = [output, report ?? STDOUT].filter((path) => path !== STDOUT);
+  if (files.length > 0) keepOnly("read", "write");
+  else keepOnly("read");
+  if (report !== undefined && resolve(output) === resolve(report)) {
+    throw new InputError(
+      "Cannot write the result and the report to one place",
+      "Give --output or --report a file of its own.",
+    );
+  }
+  for (const path of files) {
+    const cause = LIVE_CONFIGS.test(basename(path))
+      ? "a host would load a file of that name"
+      : statOf(path)
+      ? "it exists"
+      : !statOf(dirname(path))?.isDirectory && "its folder does not exist";
+    if (cause) throw cannotWrite(path, cause);
+  }
+}
+
+export function readInput(file: string): string {
+  return readText(file, MIB);
+}
+
+export function jsonText(value: unknown): string {
+  return `${sortedJson(value, { pretty: true })}\n`;
+}
+
+export function deliver(path: string, text: string): void {
+  if (path === STDOUT) return stdout.write(text);
+  // Unlike a rename, a link fails if the name has been taken meanwhile.
+  const draft = resolve(dirname(path), `.${crypto.randomUUID()}`);
+  writeAtomically(draft, text);
+  try {
+    Deno.linkSync(draft, path);
+  } catch (error) {
+    throw cannotWrite(path, causeOf(error));
+  } finally {
+    removeTree(draft);
+  }
+}
+
+/** A loss is never silent: with no file for the report, a person is told. */
+export function deliverReport(path: string | undefined, report: Report): void {
+  if (path !== undefined) deliver(path, jsonText(report));
+  else stderr.print(renderChanges(report, stderr.paint));
+}
+
+function cannotWrite(path: string, cause: string): InputError {
+  return new InputError(
+    `Cannot write "${path}": ${cause}`,
+    "Name a new file, such as draft.json, in a folder that exists; review it, then copy it in.",
+  );
+}
