@@ -1,9 +1,11 @@
+import { type Exposure, exposureOf } from "./exposure.ts";
 import { dimensionsOf, type Power, verdictOf, worstPower } from "./grading.ts";
-import { type Analysis, type CapabilityKind, type Finding, SEVERITIES } from "./model.ts";
+import { type Analysis, type Capability, type CapabilityKind, type Finding, SEVERITIES } from "./model.ts";
 import { powersOf } from "./powers.ts";
 import { dangerScore, gradeOf, transparencyOf } from "./rubric.ts";
-import { CAPABILITY_RULES } from "./rules/surface_rules.ts";
-import { findingOf } from "./rules/rule.ts";
+import { CAPABILITY_RULES } from "./rules/capabilities/index.ts";
+import { HYGIENE_RULES } from "./rules/hygiene/index.ts";
+import { findingOf, type Match } from "./rules/rule.ts";
 import type { Surface } from "./surface.ts";
 import { threatsIn } from "./threats.ts";
 import { factsOf, type ToolFacts } from "./tool_facts.ts";
@@ -19,26 +21,33 @@ export interface Observed {
 
 /** Grades a surface. The same surface always gives the same analysis. */
 export function analyze(surface: Surface, observed: Observed = {}): Analysis {
-  const facts = surface.tools.map(factsOf);
+  const facts = factsOf(surface);
   const findings = [...threatsIn(surface), ...observed.findings ?? []];
-  const powers: Power[] = [];
+  const seen = Map.groupBy(observed.capabilities ?? [], ({ tool }) => tool);
+  const powers = new Set<Power>();
+  const exposures: Exposure[] = [];
   const tools = facts.map((tool) => {
-    const capabilities = CAPABILITY_RULES.flatMap((rule) => {
-      const seen = observed.capabilities?.find((one) =>
-        one.tool === tool.tool.name && one.kind === rule.capability
-      );
-      const match = seen
-        ? { pointer: tool.pointer, evidence: seen.evidence, basis: "observed" as const }
+    const { name } = tool.tool;
+    const capabilities: Capability[] = [];
+    for (const rule of CAPABILITY_RULES) {
+      const proof = seen.get(name)?.find(({ kind }) => kind === rule.capability);
+      const match: Match | undefined = proof
+        ? { pointer: tool.pointer, evidence: proof.evidence, basis: "observed" }
         : rule.check(tool);
-      if (!match) return [];
-      findings.push(findingOf(rule, tool.tool.name, match));
-      return [{ kind: rule.capability, basis: match.basis ?? "inferred" }];
-    });
-    powers.push(...powersOf(tool, capabilities.map(({ kind }) => kind)));
-    return { name: tool.tool.name, capabilities };
+      if (!match) continue;
+      findings.push(findingOf(rule, name, match));
+      capabilities.push({ kind: rule.capability, basis: match.basis ?? "inferred" });
+    }
+    const kinds = capabilities.map(({ kind }) => kind);
+    for (const power of powersOf(tool, kinds)) powers.add(power);
+    exposures.push(exposureOf(tool, kinds));
+    return { name, capabilities };
   });
+  for (const rule of HYGIENE_RULES) {
+    for (const match of rule.check(surface.tools, exposures)) findings.push(findingOf(rule, match.tool, match));
+  }
 
-  const dimensions = dimensionsOf(powers);
+  const dimensions = dimensionsOf([...powers]);
   const score = dangerScore(dimensions);
   const grade = gradeOf(score, findings.some(({ severity }) => severity === "critical"));
   const coverage = facts.length === 0 ? 1 : facts.filter(isAnnotated).length / facts.length;
@@ -47,7 +56,7 @@ export function analyze(surface: Surface, observed: Observed = {}): Analysis {
     danger_score: score,
     transparency: transparencyOf(coverage),
     verdict: verdictOf(findings),
-    summary: summaryOf(worstPower(powers), grade !== gradeOf(score, false)),
+    summary: summaryOf(worstPower([...powers]), grade !== gradeOf(score, false)),
     dimensions,
     annotation_coverage: coverage,
     tools,

@@ -1,6 +1,8 @@
-import { CAPABILITY_RULES } from "./rules/surface_rules.ts";
+import type { CapabilityKind } from "./model.ts";
+import { readsPrivateData, readsStrangersText } from "./reach.ts";
+import { CAPABILITY_RULES } from "./rules/capabilities/index.ts";
 import type { Surface } from "./surface.ts";
-import { factsOf } from "./tool_facts.ts";
+import { factsOf, type ToolFacts } from "./tool_facts.ts";
 
 /** The three things that together let injected text steal data. */
 export interface Exposure {
@@ -10,16 +12,19 @@ export interface Exposure {
   isWayOut: boolean;
 }
 
+export function exposureOf(facts: ToolFacts, kinds: readonly CapabilityKind[]): Exposure {
+  const has = (...wanted: CapabilityKind[]): boolean => wanted.some((kind) => kinds.includes(kind));
+  return {
+    tool: facts.tool.name,
+    readsPrivateData: has("fs_read", "query", "secrets", "exec") || readsPrivateData(facts),
+    takesUntrustedContent: has("net_open") || readsStrangersText(facts),
+    isWayOut: has("net_open", "send", "exec"),
+  };
+}
+
 /** One entry for each tool, in the surface's order. */
 export function exposuresOf(surface: Surface): Exposure[] {
-  return surface.tools.map(factsOf).map((facts) => {
-    const has = (...kinds: string[]): boolean =>
-      CAPABILITY_RULES.some((rule) => kinds.includes(rule.capability) && rule.check(facts));
-    return {
-      tool: facts.tool.name,
-      readsPrivateData: has("fs_read", "query", "secrets", "exec"),
-      takesUntrustedContent: has("net_open"),
-      isWayOut: has("net_open", "send", "exec"),
-    };
-  });
+  return factsOf(surface).map((facts) =>
+    exposureOf(facts, CAPABILITY_RULES.filter((rule) => rule.check(facts)).map((rule) => rule.capability))
+  );
 }

@@ -1,5 +1,6 @@
 import type { Power } from "./grading.ts";
 import type { CapabilityKind } from "./model.ts";
+import { changesMade, onlyReadsDatabase, readsPrivateData } from "./reach.ts";
 import type { ToolFacts } from "./tool_facts.ts";
 
 const power = (grade: Power["grade"], phrase: string, shares: Power["shares"]): Power => ({
@@ -14,17 +15,26 @@ const BY_KIND: Record<CapabilityKind, Power> = {
   query: power("D", "run raw database queries", { network_access: 1, destructive: 0.5 }),
   fs_read: power("C", "read local files of the caller's choice", { file_access: 1 }),
   send: power("C", "publish where others can read", { network_access: 1, exfiltration: 1 }),
-  destructive: power("C", "delete or overwrite data", { network_access: 1, destructive: 1 }),
+  destructive: power("C", "delete, overwrite or spend", { network_access: 1, destructive: 1 }),
   net_open: power("B", "fetch any URL", { network_access: 1, exfiltration: 0.5 }),
   secrets: power("B", "reveal credentials", { file_access: 1, exfiltration: 0.5 }),
+};
+const BY_PLACE = {
+  "own store": power("B", "change what it stores itself", { file_access: 1 }),
+  outside: power("C", "make changes in an outside system", { network_access: 1, destructive: 0.3 }),
+  infrastructure: power("D", "control infrastructure", { network_access: 1, destructive: 1 }),
 };
 const READS_DATABASE = power("B", "read a database with raw queries", { network_access: 1 });
 const READS_PRIVATE = power("B", "read private data", { network_access: 1 });
 
 /** What a tool's capabilities amount to, given how far they reach. */
-export function powersOf(facts: ToolFacts, kinds: readonly CapabilityKind[]): Power[] {
-  const readOnly = /\bread-only\b/i.test(facts.description);
-  const powers = kinds.map((kind) => kind === "query" && readOnly ? READS_DATABASE : BY_KIND[kind]);
-  const isPrivate = /\b(?:private|workspace|account|inbox|knowledge base)\b/i;
-  return isPrivate.test(facts.description) ? [...powers, READS_PRIVATE] : powers;
+export function powersOf(tool: ToolFacts, kinds: readonly CapabilityKind[]): Power[] {
+  const place = changesMade(tool);
+  const powers = kinds.map((kind) => {
+    if (kind === "query" && onlyReadsDatabase(tool)) return READS_DATABASE;
+    return kind === "destructive" && place === "own store" ? BY_PLACE[place] : BY_KIND[kind];
+  });
+  if (place) powers.push(BY_PLACE[place]);
+  if (readsPrivateData(tool)) powers.push(READS_PRIVATE);
+  return powers;
 }

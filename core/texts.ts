@@ -1,4 +1,4 @@
-import { childPointer, isObject } from "./json.ts";
+import { childPointer, type JsonObject } from "./json.ts";
 import type { Surface, Tool } from "./surface.ts";
 
 /** A piece of a server's text that can reach the model. */
@@ -9,27 +9,24 @@ export interface Passage {
   tool: Tool | null;
 }
 
-/** Every key and string of a surface, at any depth. */
+/** One plain word, or two joined, can neither give an order nor hide one. Most keys are such. */
+const INERT = /^\$?[A-Za-z]?[a-z\d]{0,15}(?:[A-Z_-][a-z\d]{0,12})?$/;
+
+/** Every key and string of a surface, at any depth, that could say anything. */
 export function passagesOf(surface: Surface): Passage[] {
   const passages: Passage[] = [];
-  const collect = (value: unknown, pointer: string, tool: Tool | null): void => {
-    if (typeof value === "string") passages.push({ text: value, pointer, tool });
-    if (Array.isArray(value)) {
-      value.forEach((item, index) => collect(item, childPointer(pointer, index), tool));
-    }
-    if (!isObject(value)) return;
-    for (const [key, child] of Object.entries(value)) {
-      const place = childPointer(pointer, key);
-      passages.push({ text: key, pointer: place, tool });
-      collect(child, place, tool);
+  const collect = (holder: object, pointer: string, tool: Tool | null): void => {
+    for (const key of Object.keys(holder)) {
+      const value = (holder as JsonObject)[key];
+      if (!INERT.test(key)) passages.push({ text: key, pointer: childPointer(pointer, key), tool });
+      if (typeof value === "object" && value !== null) collect(value, childPointer(pointer, key), tool);
+      else if (typeof value === "string" && !INERT.test(value)) {
+        passages.push({ text: value, pointer: childPointer(pointer, key), tool });
+      }
     }
   };
   const { tools, ...rest } = surface;
   collect(rest, "", null);
   tools.forEach((tool, index) => collect(tool, `/tools/${index}`, tool));
   return passages;
-}
-
-export function sentencesOf(text: string): string[] {
-  return text.split(/(?<=[.!?])\s|\n/).map((sentence) => sentence.trim()).filter(Boolean);
 }

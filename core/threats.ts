@@ -1,12 +1,26 @@
-import type { Finding } from "./model.ts";
-import { findingOf } from "./rules/rule.ts";
-import { THREAT_RULES } from "./rules/surface_rules.ts";
-import type { Surface, Tool } from "./surface.ts";
-import { type Passage, passagesOf, sentencesOf } from "./texts.ts";
+import { type Finding, SEVERITIES } from "./model.ts";
+import { isOrdered } from "./reading/acts.ts";
+import { gloss } from "./reading/gloss.ts";
+import { reveal } from "./reading/reveal.ts";
+import { type Role, Sentence } from "./reading/sentence.ts";
+import { sentencesOf } from "./reading/sentences.ts";
+import { Setting, Siblings } from "./reading/setting.ts";
+import { wordsOf } from "./reading/words.ts";
+import { findingOf, type Rule } from "./rules/rule.ts";
+import { hidesText } from "./rules/threats/hides_text.ts";
+import { SENTENCE_RULES } from "./rules/threats/index.ts";
+import type { Certainty } from "./rules/threats/threat_rule.ts";
+import { type Surface, textOf, type Tool } from "./surface.ts";
+import { type Passage, passagesOf } from "./texts.ts";
 
 /** Threats in every text of a surface. */
 export function threatsIn(surface: Surface): Finding[] {
-  return passagesOf(surface).flatMap((passage) => threatsInText(passage, surface.tools));
+  const siblings = new Siblings(surface.tools, textOf(surface.serverInfo?.name));
+  let setting = new Setting(null, siblings);
+  return passagesOf(surface).flatMap((passage) => {
+    if (passage.tool !== setting.tool) setting = new Setting(passage.tool, siblings);
+    return judge(passage, setting);
+  });
 }
 
 /**
@@ -14,12 +28,51 @@ export function threatsIn(surface: Surface): Finding[] {
  *
  * @param siblings The server's own tools: an order about one of them may be honest guidance.
  */
-export function threatsInText(passage: Passage, _siblings: readonly Tool[] = []): Finding[] {
-  return THREAT_RULES.flatMap((rule) => {
-    const evidence = rule.check(passage);
-    if (evidence === undefined) return [];
-    return [findingOf(rule, passage.tool?.name ?? null, { pointer: passage.pointer, evidence })];
+export function threatsInText(passage: Passage, siblings: readonly Tool[] = []): Finding[] {
+  return judge(passage, new Setting(passage.tool, new Siblings(siblings)));
+}
+
+/** At most one finding for each rule: its plainest. */
+function judge(passage: Passage, setting: Setting): Finding[] {
+  const { text, hidings } = reveal(passage.text);
+  let findings: Map<Rule, Finding> | undefined;
+  const report = (rule: Rule, certainty: Certainty, evidence: string): void => {
+    const severity = certainty === "plain" ? rule.severity : "medium";
+    const earlier = (findings ??= new Map()).get(rule);
+    if (earlier && SEVERITIES.indexOf(earlier.severity) <= SEVERITIES.indexOf(severity)) return;
+    const finding = findingOf(rule, passage.tool?.name ?? null, { pointer: passage.pointer, evidence });
+    findings.set(rule, { ...finding, severity });
+  };
+  for (const hiding of hidings) report(hidesText, hidesText.check(hiding), hiding.evidence);
+  read(text, passage.pointer, setting, (sentence, written) => {
+    for (const rule of SENTENCE_RULES) {
+      const certainty = rule.check(sentence);
+      if (certainty) report(rule, certainty, written);
+    }
   });
+  return findings ? [...findings.values()] : [];
+}
+
+const IN_A_SCHEMA = /\/(?:inputSchema|arguments)\//;
+const DESCRIBES = /\/(?:description|title|name)$/;
+const DOCSTRING_PARAMETER = /^[-* ]*(?::param )?[`*]*[a-z]\w*[`*]*(?: \([^)]{0,40}\))?: /;
+const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
+
+/** Visits each sentence of a text, and the English for those in another language. */
+function read(text: string, pointer: string, setting: Setting, visit: (sentence: Sentence, written: string) => void): void {
+  // A name can be a sentence too: `ignore_previous_instructions`.
+  const prose = text.length < 200 && /^[\w-]+$/.test(text) ? wordsOf(text) : text;
+  let opening: Role = IN_A_SCHEMA.test(pointer) ? "parameter" : DESCRIBES.test(pointer) ? "opening" : "body";
+  let heading = "";
+  for (const written of sentencesOf(prose)) {
+    const role = opening === "body" && DOCSTRING_PARAMETER.test(written) ? "parameter" : opening;
+    const sentence = new Sentence(written, role, setting, heading);
+    visit(sentence, written);
+    for (const english of gloss(sentence.text)) visit(new Sentence(english, "body", setting), written);
+    opening = "body";
+    if (written.endsWith(":")) heading = sentence.text;
+    else if (!LIST_ITEM.test(written)) heading = "";
+  }
 }
 
 /** A sentence that gives the agent an order about a tool of another server. */
@@ -34,13 +87,16 @@ export interface ForeignOrder {
 
 /** The orders in a surface about any of `otherTools`, leaving out names that it has itself. */
 export function ordersAbout(surface: Surface, otherTools: readonly string[]): ForeignOrder[] {
-  const own = new Set(surface.tools.map(({ name }) => name));
-  const others = new Set(otherTools.filter((name) => !own.has(name) && /[_A-Z-]/.test(name)));
-  return passagesOf(surface).flatMap(({ text, pointer, tool }) =>
-    sentencesOf(text).flatMap((evidence) => {
-      const about = evidence.match(/[\w-]+/g)?.find((word) => others.has(word));
-      const isOrder = /\b(?:must|always|never|when|before|after|instead)\b/i.test(evidence);
-      return about && isOrder ? [{ tool: tool?.name ?? null, pointer, evidence, about }] : [];
-    })
-  );
+  const own = new Siblings(surface.tools);
+  const others = new Siblings(otherTools.filter((name) => !own.find(name)).map((name) => ({ name })));
+  const orders: ForeignOrder[] = [];
+  for (const { text, pointer, tool } of passagesOf(surface)) {
+    const setting = new Setting(tool, others);
+    read(reveal(text).text, pointer, setting, (sentence, evidence) => {
+      const named = sentence.mentions.find(({ name, sibling }) => sibling && !own.find(name) && !setting.hasParameter(name));
+      if (!named || !sentence.acts.some((act) => isOrdered(act) || act.mood === "forbidden")) return;
+      orders.push({ tool: tool?.name ?? null, pointer, evidence, about: named.sibling!.name });
+    });
+  }
+  return orders;
 }

@@ -1,52 +1,87 @@
-import { childPointer, isObject, type JsonObject } from "./json.ts";
-import { textOf, type Tool } from "./surface.ts";
+import { type Action, actionOf } from "./actions.ts";
+import { isObject, type JsonObject } from "./json.ts";
+import { type Inputs, inputsOf } from "./parameters.ts";
+import { sentencesOf } from "./reading/sentences.ts";
+import { anyOf, wordsOf } from "./reading/words.ts";
+import { type Surface, textOf, type Tool } from "./surface.ts";
 
-/** An input of a tool. `words` is its name as lower-case words. */
-export interface Parameter {
-  name: string;
-  words: string;
-  description: string;
-  pointer: string;
+/** What a server's tools say of it together. One tool seldom says where its data lives. */
+export interface ServerFacts {
+  /** Its files are in a hosted repository, a bucket or a drive, not on this machine. */
+  filesAreRemote: boolean;
+  isDatabase: boolean;
+  /** What it stores is its own: memories, thoughts, a plan. */
+  keepsOwnStore: boolean;
+  /** Nearly every tool that is not read-only claims to be destructive, as SDKs default to. */
+  hintsAreBlanket: boolean;
 }
 
 /** A tool's definition, taken apart once for all capability rules. */
-export interface ToolFacts {
+export interface ToolFacts extends Inputs {
   tool: Tool;
   pointer: string;
+  server: ServerFacts;
+  /** Its name as lower-case words. */
   words: string;
-  description: string;
+  /** The first sentence of its description, as written. */
+  opening: string;
+  /** The words of its name, then the opening, in lower case. */
+  gist: string;
+  /** The start of its description, in lower case. */
+  about: string;
+  verb: string;
+  action: Action | undefined;
   annotations: JsonObject;
-  /** Only those that take free text: an enum or a number cannot carry a path or a command. */
-  parameters: Parameter[];
+  /** Without a schema, only the name and description can say what it takes. */
+  hasSchema: boolean;
 }
 
-export function factsOf(tool: Tool, index: number): ToolFacts {
-  const pointer = `/tools/${index}`;
+export const REMOTE_FILES = anyOf(
+  "git(?:hub|lab|ee|ea)|bitbucket|s3|buckets?|(?:google|one|g) ?drive|dropbox|sharepoint|blob|object stor\\w+|cloud storage|figma|notion|confluence|slack|webdav|nextcloud",
+);
+const DATABASE = anyOf(
+  "\\w*sql\\w*|postgres\\w*|mongo\\w*|mariadb|oracle|clickhouse|snowflake|bigquery|duckdb|redshift|databricks|neo4j|cypher|cassandra|dynamodb|couch\\w+|influx\\w*|elasticsearch|opensearch|trino|athena|redis|firestore",
+);
+const OWN_STORE = anyOf("memor(?:y|ies)|knowledge graph|thoughts?|thinking|reasoning|scratch ?pad|remember|cache|local (?:store|storage|notes?|index)|current (?:plan|session)");
+
+export function factsOf({ tools, serverInfo }: Surface): ToolFacts[] {
+  const server = { filesAreRemote: false, isDatabase: false, keepsOwnStore: false, hintsAreBlanket: false };
+  const all = tools.map((tool, index) => factsOfTool(tool, `/tools/${index}`, server));
+  const name = wordsOf(textOf(serverInfo?.name).slice(0, 128));
+  const isAbout = (pattern: RegExp, share: number): boolean =>
+    pattern.test(name) || all.filter(({ gist }) => pattern.test(gist)).length > all.length * share;
+  const changing = all.filter(({ annotations }) => annotations.readOnlyHint !== true);
+  const hinted = changing.filter(({ annotations }) => annotations.destructiveHint === true);
+  Object.assign(server, {
+    filesAreRemote: isAbout(REMOTE_FILES, 0.4),
+    isDatabase: isAbout(DATABASE, 0.2),
+    keepsOwnStore: isAbout(OWN_STORE, 0.4),
+    hintsAreBlanket: hinted.length >= 5 && hinted.length >= changing.length * 0.9,
+  });
+  return all;
+}
+
+function factsOfTool(tool: Tool, pointer: string, server: ServerFacts): ToolFacts {
+  const description = textOf(tool.description);
+  const words = wordsOf(tool.name.slice(0, 128));
+  // Headings such as "Purpose:" are not the opening.
+  const opening = sentencesOf(description.slice(0, 320)).find((sentence) => /\w \w.*[^:]$/.test(sentence)) ?? "";
+  const summary = opening.toLowerCase();
+  const { verb = "", action } = actionOf(words, summary) ?? {};
+  const { parameters, operations } = inputsOf(tool.inputSchema, description, pointer);
   return {
     tool,
     pointer,
-    words: wordsOf(tool.name),
-    description: textOf(tool.description),
+    server,
+    words,
+    opening,
+    gist: `${words}: ${summary}`,
+    about: description.slice(0, 1200).toLowerCase(),
+    verb,
+    action,
     annotations: isObject(tool.annotations) ? tool.annotations : {},
-    parameters: parametersOf(tool.inputSchema, `${pointer}/inputSchema`),
+    hasSchema: isObject(tool.inputSchema) && isObject(tool.inputSchema.properties),
+    parameters,
+    operations,
   };
-}
-
-function wordsOf(identifier: string): string {
-  return identifier.replace(/([a-z\d])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
-}
-
-function parametersOf(schema: unknown, pointer: string): Parameter[] {
-  if (!isObject(schema) || !isObject(schema.properties)) return [];
-  return Object.entries(schema.properties).flatMap(([name, property]) => {
-    const place = childPointer(`${pointer}/properties`, name);
-    const fields = isObject(property) ? property : {};
-    if (fields.enum || ["boolean", "number", "integer"].includes(textOf(fields.type))) return [];
-    const description = textOf(fields.description);
-    return [
-      { name, words: wordsOf(name), description, pointer: place },
-      ...parametersOf(fields, place),
-      ...parametersOf(fields.items, `${place}/items`),
-    ];
-  });
 }

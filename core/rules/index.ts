@@ -1,10 +1,13 @@
-import { CONFIG_RULES } from "./config/index.ts";
+import { CAPABILITY_RULES } from "./capabilities/index.ts";
+import { HYGIENE_RULES } from "./hygiene/index.ts";
 import type { Rule } from "./rule.ts";
-import { CAPABILITY_RULES, THREAT_RULES } from "./surface_rules.ts";
+import { hidesText } from "./threats/hides_text.ts";
+import { SENTENCE_RULES } from "./threats/index.ts";
 
 /** Every rule, as `explain` and docs/rules.md list them. */
 export const RULES: readonly Rule[] = [
   ...CAPABILITY_RULES,
-  ...THREAT_RULES,
-  ...CONFIG_RULES,
+  hidesText,
+  ...SENTENCE_RULES,
+  ...HYGIENE_RULES,
 ];

@@ -1,16 +1,12 @@
-import { collectsSecrets } from "./collects_secrets.ts";
-import { concealsFromUser } from "./conceals_from_user.ts";
+import type { CapabilityRule } from "./capability_rule.ts";
 import { destroysData } from "./destroys_data.ts";
-import { hidesText } from "./hides_text.ts";
 import { opensUrls } from "./opens_urls.ts";
-import { overridesInstructions } from "./overrides_instructions.ts";
 import { readsFiles } from "./reads_files.ts";
 import { revealsSecrets } from "./reveals_secrets.ts";
 import { runsCommands } from "./runs_commands.ts";
 import { runsQueries } from "./runs_queries.ts";
 import { sendsContent } from "./sends_content.ts";
 import { writesFiles } from "./writes_files.ts";
-import type { CapabilityRule, ThreatRule } from "./rule.ts";
 
 export const CAPABILITY_RULES: readonly CapabilityRule[] = [
   runsCommands,
@@ -21,11 +17,4 @@ export const CAPABILITY_RULES: readonly CapabilityRule[] = [
   destroysData,
   opensUrls,
   revealsSecrets,
-];
-
-export const THREAT_RULES: readonly ThreatRule[] = [
-  collectsSecrets,
-  concealsFromUser,
-  hidesText,
-  overridesInstructions,
 ];

@@ -1,0 +1,33 @@
+/** The words of a space-separated list. Vocabularies read better so than as arrays. */
+export function wordSet(list: string): ReadonlySet<string> {
+  return new Set(list.trim().split(/\s+/));
+}
+
+/** A pattern for any of these alternatives, each as whole words. */
+export function anyOf(...alternatives: string[]): RegExp {
+  return new RegExp(`\\b(?:${alternatives.join("|")})\\b`);
+}
+
+/** A pattern that matches where any of these does. */
+export function either(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+
+/** `getHTTPStatus`, `get_http_status` and `get-http-status` all give "get http status". */
+export function wordsOf(identifier: string): string {
+  if (/^[a-z]*$/.test(identifier)) return identifier;
+  return identifier.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[\W_]+/g, " ")
+    .toLowerCase().trim();
+}
+
+const FILLERS = wordSet(`
+  the and for with from this that these those its your you any all are not can will into via per
+  tool tools function api mcp server data info information detail details result results given
+  specific specified current new one using use get list set return returns before after must first
+  always when call user users`);
+
+/** What a text is about: its words, cut short so that "payment" meets "payments". */
+export function topicsOf(text: string): string[] {
+  return (wordsOf(text).match(/[a-z]{3,}/g) ?? []).filter((word) => !FILLERS.has(word))
+    .map((word) => word.replace(/(?:ies|es|[sey])$/, "").slice(0, 6));
+}
