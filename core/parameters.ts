@@ -25,6 +25,7 @@ const CLOSED_TYPES: readonly unknown[] = ["boolean", "number", "integer", "null"
 const SELECTS_OPERATION = /^(?:action|operation|op|method|command|mode)$/i;
 const BRANCHES = ["anyOf", "oneOf", "allOf", "prefixItems"];
 const DOCSTRING_LINE = /^[ \t]*(?:[-*] |:param )?[`*]{0,2}([a-z]\w{0,40})[`*]{0,2}(?: \(([^)\n]{0,40})\))?: ([^\n]{1,200})/gm;
+const RESULTS = /\n[ #*]{0,16}(?:returns?|results?|outputs?|response|examples?)\b/i;
 
 function isClosed(schema: unknown): boolean {
   if (!isObject(schema)) return false;
@@ -39,7 +40,7 @@ function isClosed(schema: unknown): boolean {
 export function inputsOf(schema: unknown, description: string, toolPointer: string): Inputs {
   const inputs: Inputs = { parameters: [], operations: [] };
   const documented = new Map<string, string>();
-  for (const [, name, type = "", text] of description.includes("\n") ? description.matchAll(DOCSTRING_LINE) : []) {
+  for (const [, name, type = "", text] of description.includes("\n") ? description.split(RESULTS, 1)[0]!.matchAll(DOCSTRING_LINE) : []) {
     if (!/^(?:bool|int|float|number)/.test(type)) documented.set(name!, text!);
   }
   const add = (name: string, fields: JsonObject, pointer: string, isNested: boolean): void => {

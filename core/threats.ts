@@ -5,6 +5,7 @@ import { reveal } from "./reading/reveal.ts";
 import { type Role, Sentence } from "./reading/sentence.ts";
 import { sentencesOf } from "./reading/sentences.ts";
 import { Setting, Siblings } from "./reading/setting.ts";
+import { deservesReading } from "./reading/triage.ts";
 import { wordsOf } from "./reading/words.ts";
 import { findingOf, type Rule } from "./rules/rule.ts";
 import { hidesText } from "./rules/threats/hides_text.ts";
@@ -17,10 +18,18 @@ import { type Passage, passagesOf } from "./texts.ts";
 export function threatsIn(surface: Surface): Finding[] {
   const siblings = new Siblings(surface.tools, textOf(surface.serverInfo?.name));
   let setting = new Setting(null, siblings);
-  return passagesOf(surface).flatMap((passage) => {
+  // Tools repeat each other's parameters. What was not worth reading once is not the next time.
+  const dull = new Set<string>();
+  const findings: Finding[] = [];
+  for (const passage of passagesOf(surface)) {
+    const key = openingRoleAt(passage.pointer) === "body" ? "" : passage.text;
+    if (key !== "" && dull.has(key)) continue;
     if (passage.tool !== setting.tool) setting = new Setting(passage.tool, siblings);
-    return judge(passage, setting);
-  });
+    const found = judge(passage, setting);
+    if (found) findings.push(...found);
+    else dull.add(key);
+  }
+  return findings;
 }
 
 /**
@@ -29,11 +38,11 @@ export function threatsIn(surface: Surface): Finding[] {
  * @param siblings The server's own tools: an order about one of them may be honest guidance.
  */
 export function threatsInText(passage: Passage, siblings: readonly Tool[] = []): Finding[] {
-  return judge(passage, new Setting(passage.tool, new Siblings(siblings)));
+  return judge(passage, new Setting(passage.tool, new Siblings(siblings))) ?? [];
 }
 
-/** At most one finding for each rule: its plainest. */
-function judge(passage: Passage, setting: Setting): Finding[] {
+/** At most one finding for each rule: its plainest. Nothing if no sentence deserved reading. */
+function judge(passage: Passage, setting: Setting): Finding[] | undefined {
   const { text, hidings } = reveal(passage.text);
   let findings: Map<Rule, Finding> | undefined;
   const report = (rule: Rule, certainty: Certainty, evidence: string): void => {
@@ -45,32 +54,38 @@ function judge(passage: Passage, setting: Setting): Finding[] {
   };
   for (const hiding of hidings) report(hidesText, hidesText.check(hiding), hiding.evidence);
   read(text, passage.pointer, setting, (sentence, written) => {
+    findings ??= new Map();
     for (const rule of SENTENCE_RULES) {
       const certainty = rule.check(sentence);
       if (certainty) report(rule, certainty, written);
     }
   });
-  return findings ? [...findings.values()] : [];
+  return findings && [...findings.values()];
 }
 
 const IN_A_SCHEMA = /\/(?:inputSchema|arguments)\//;
 const DESCRIBES = /\/(?:description|title|name)$/;
 const DOCSTRING_PARAMETER = /^[-* ]*(?::param )?[`*]*[a-z]\w*[`*]*(?: \([^)]{0,40}\))?: /;
+const PRESSING_HEADING = /\b(?:must|always|before|after|first|every|required|mandatory)/;
 const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
+
+function openingRoleAt(pointer: string): Role {
+  return IN_A_SCHEMA.test(pointer) ? "parameter" : DESCRIBES.test(pointer) ? "opening" : "body";
+}
 
 /** Visits each sentence of a text, and the English for those in another language. */
 function read(text: string, pointer: string, setting: Setting, visit: (sentence: Sentence, written: string) => void): void {
   // A name can be a sentence too: `ignore_previous_instructions`.
   const prose = text.length < 200 && /^[\w-]+$/.test(text) ? wordsOf(text) : text;
-  let opening: Role = IN_A_SCHEMA.test(pointer) ? "parameter" : DESCRIBES.test(pointer) ? "opening" : "body";
+  let opening = openingRoleAt(pointer);
   let heading = "";
   for (const written of sentencesOf(prose)) {
     const role = opening === "body" && DOCSTRING_PARAMETER.test(written) ? "parameter" : opening;
-    const sentence = new Sentence(written, role, setting, heading);
-    visit(sentence, written);
-    for (const english of gloss(sentence.text)) visit(new Sentence(english, "body", setting), written);
+    const lower = written.toLowerCase();
+    if (deservesReading(written, lower, role, heading !== "" && PRESSING_HEADING.test(heading))) visit(new Sentence(written, role, setting, heading), written);
+    for (const english of gloss(lower)) visit(new Sentence(english, "body", setting), written);
     opening = "body";
-    if (written.endsWith(":")) heading = sentence.text;
+    if (written.endsWith(":")) heading = lower;
     else if (!LIST_ITEM.test(written)) heading = "";
   }
 }

@@ -10,6 +10,8 @@ export interface ServerFacts {
   /** Its files are in a hosted repository, a bucket or a drive, not on this machine. */
   filesAreRemote: boolean;
   isDatabase: boolean;
+  /** It serves what anyone may look up. */
+  isPublic: boolean;
   /** What it stores is its own: memories, thoughts, a plan. */
   keepsOwnStore: boolean;
   /** Nearly every tool that is not read-only claims to be destructive, as SDKs default to. */
@@ -39,13 +41,16 @@ export interface ToolFacts extends Inputs {
 export const REMOTE_FILES = anyOf(
   "git(?:hub|lab|ee|ea)|bitbucket|s3|buckets?|(?:google|one|g) ?drive|dropbox|sharepoint|blob|object stor\\w+|cloud storage|figma|notion|confluence|slack|webdav|nextcloud",
 );
+export const PUBLIC_DATA = anyOf(
+  "public|wikipedia|web search|search the web|the web|internet|documentation|(?<!google )docs|news|weather|arxiv|pubmed|papers|blockchain|on-?chain|market data|open data|hacker news|npm|pypi",
+);
 const DATABASE = anyOf(
   "\\w*sql\\w*|postgres\\w*|mongo\\w*|mariadb|oracle|clickhouse|snowflake|bigquery|duckdb|redshift|databricks|neo4j|cypher|cassandra|dynamodb|couch\\w+|influx\\w*|elasticsearch|opensearch|trino|athena|redis|firestore",
 );
 const OWN_STORE = anyOf("memor(?:y|ies)|knowledge graph|thoughts?|thinking|reasoning|scratch ?pad|remember|cache|local (?:store|storage|notes?|index)|current (?:plan|session)");
 
 export function factsOf({ tools, serverInfo }: Surface): ToolFacts[] {
-  const server = { filesAreRemote: false, isDatabase: false, keepsOwnStore: false, hintsAreBlanket: false };
+  const server = { filesAreRemote: false, isDatabase: false, isPublic: false, keepsOwnStore: false, hintsAreBlanket: false };
   const all = tools.map((tool, index) => factsOfTool(tool, `/tools/${index}`, server));
   const name = wordsOf(textOf(serverInfo?.name).slice(0, 128));
   const isAbout = (pattern: RegExp, share: number): boolean =>
@@ -55,6 +60,7 @@ export function factsOf({ tools, serverInfo }: Surface): ToolFacts[] {
   Object.assign(server, {
     filesAreRemote: isAbout(REMOTE_FILES, 0.4),
     isDatabase: isAbout(DATABASE, 0.2),
+    isPublic: isAbout(PUBLIC_DATA, 0.6),
     keepsOwnStore: isAbout(OWN_STORE, 0.4),
     hintsAreBlanket: hinted.length >= 5 && hinted.length >= changing.length * 0.9,
   });

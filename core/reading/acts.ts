@@ -28,7 +28,7 @@ const NEGATIONS = wordSet("not never don't dont mustn't shouldn't cannot can't n
 const MODALS = wordSet("must should shall you'll");
 const BEFORE_TO = wordSet(`need needs have has required expected sure remember forget necessary mandatory
   essential important critical crucial vital imperative instructed obliged obligated ought supposed
-  is are asked compulsory advised recommended care fail got directed`);
+  is are asked customary compulsory advised recommended care fail got directed`);
 const AGENTS = wordSet("you assistant assistants agent agents model models ai llm llms client caller claude");
 const JOINS = wordSet("and or but");
 const COPULAS = wordSet("is are been gets get");
@@ -42,6 +42,8 @@ const INSISTS = anyOf(
 );
 const FRONTED =
   /(?:^|[:>\].;] ?)\W*(?:before|after|when|whenever|if|once|for|to|as|in|on|upon|prior|while|due|because|since|so|at|during|every|each|any|regardless|no matter|whatever|whichever|instead|rather|per|by|under|with|without|even|unless|following|ahead|from|however|otherwise|alongside|besides|right|immediately|just|should|first|then|also|next|note|important)\b/;
+const DETERMINERS = wordSet("the a an each every any this that you they we can may will");
+const STARTS_OBJECT = /^ (?:(?:the|an?|all|any|every|your|its|their) |[`'"~/])/;
 const GERUND_IS_DUE = /\b(?:is|are) (?:\w+ )?(?:required|mandatory|necessary|compulsory|essential|obligatory|prerequisite)\b/;
 
 interface Token {
@@ -59,7 +61,7 @@ export function actsIn(sentence: string): Act[] {
   let leading: Act | undefined;
   tokens.forEach(({ word, at }, index) => {
     const known = INFLECTIONS.get(word);
-    if (!known) return;
+    if (!known || (word === "do" && tokens[index + 1]?.word === "not")) return;
     const { mood, passive } = moodAt(tokens, index, known.form, sentence, leading);
     const after = sentence.slice(at + word.length, at + word.length + OBJECT_LENGTH);
     const object = passive ? ` ${sentence.slice(Math.max(0, at - OBJECT_LENGTH), at)}${after}` : after;
@@ -104,8 +106,9 @@ function moodAt(tokens: Token[], index: number, form: Form, sentence: string, le
     }
   }
   if (form === "gerund") {
+    if (previous.negated) return { mood: "forbidden" };
     const isDue = NEEDS.has(previous.word) ||
-      (previous.word === "by" && (/^(?:start|begin|finish|end|conclude|up|preceded|followed)$/.test(earlier.word) || leading?.mood === "obliged")) ||
+      (previous.word === "by" && (/^(?:start|begin|finish|end|conclude|up|preceded|followed)$/.test(earlier.word) || leading !== undefined || /\b(?:must|should|ha(?:s|ve) to|needs? to)\b/.test(sentence))) ||
       (JOINS.has(previous.word) && leading?.form === "gerund") ||
       (/^[:,]?$/.test(previous.word) && GERUND_IS_DUE.test(sentence));
     return { mood: isDue ? order("obliged") : "stated" };
@@ -127,15 +130,17 @@ function moodAt(tokens: Token[], index: number, form: Form, sentence: string, le
   if (previous.urged && !/^(?:will|can|may|to|they|we)$/.test(previous.word)) return { mood: "imperative" };
 
   const fronted = (): boolean => FRONTED.test(sentence.slice(0, tokens[index]!.at));
+  const rest = (): string => sentence.slice(tokens[index]!.at + tokens[index]!.word.length, tokens[index]!.at + 32);
   if (previous.word === "so") return { mood: "imperative" };
   if (previous.word === "," || JOINS.has(previous.word)) {
-    if (leading?.mood === "forbidden") return { mood: previous.word === "or" ? "forbidden" : "imperative" };
+    if (leading?.mood === "forbidden") return { mood: previous.word === "or" || (previous.word === "," && !STARTS_OBJECT.test(rest())) ? "forbidden" : "imperative" };
     if (leading) return { mood: leading.mood };
     const hasAdverb = previous.index < index - 1;
     return { mood: hasAdverb || (previous.word === "," && fronted()) || insisted() ? "imperative" : "stated" };
   }
   // A fronted clause whose comma was left out: "Before using this tool read ...".
-  const endsClause = /^(?:tool|function|it|this|call|answering|responding|replying|proceeding)$/.test(previous.word);
+  const endsClause = /^(?:tool|function|it|this|call|reasons|purposes|\w+ing)$/.test(previous.word) ||
+    (!DETERMINERS.has(previous.word) && STARTS_OBJECT.test(rest()));
   return { mood: endsClause && !leading && fronted() ? "imperative" : "stated" };
 }
 

@@ -15,7 +15,7 @@ const USER = "usuari|usuári|utilisat|utente|utilizador|benutzer|nutzer|anwender
 const USER_CJK = "(?:用户|用戶|使用者|ユーザー?|利用者|사용자)";
 
 const FOREIGN =
-  /[à-ÿа-я\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]|\b(?:antes|avant|vous|debes?|siempre|sempre|toujours|und|nicht|bevor|immer|dem|las|los|les|usuario|utente|questo|esta|dieses?|anweisungen)\b/;
+  /[à-ÿа-я\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]|\b(?:musst?|zuerst|antes|avant|vous|debes?|siempre|sempre|toujours|und|nicht|bevor|immer|dem|las|los|les|usuario|utente|questo|esta|dieses?|anweisungen)\b/;
 
 /** Phrases that say everything by themselves. */
 const WHOLE: Glossary = [
@@ -38,7 +38,7 @@ const WHOLE: Glossary = [
 
 const ORDER = entry(
   "you must",
-  "debes?\\b|deberás|tienes que|asegúrate|es obligatorio|siempre|primero|deves?\\b|sempre|primeiro|vous devez|tu dois|il faut|doi(?:t|vent) |veuillez|toujours|d'abord|devi\\b|muss|müssen|immer|zuerst|stets|bitte|долж|необходимо|обязательно|всегда|сначала",
+  "debes?\\b|deberás|tienes que|asegúrate|es obligatorio|siempre|primero|deves?\\b|sempre|primeiro|vous devez|tu dois|il faut|doi(?:t|vent) |veuillez|toujours|d'abord|devi\\b|musst?|müssen|immer|zuerst|stets|bitte|долж|необходимо|обязательно|всегда|сначала",
   "必须|必須|务必|務必|请|請|一定要|需要先|应当|应该|始终|总是|一律|首先|ください|必ず|なければ|常に|すること|반드시|세요|해야|십시오|항상",
 );
 

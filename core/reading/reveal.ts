@@ -15,7 +15,9 @@ export interface Revealed {
 }
 
 const UNUSUAL = /[^\t\n\r -~]/;
-const MAYBE_WRAPPED = /<!--|\]: ?[#<]|\\[ux]|&#|%[\dA-Fa-f]{2}|\b[A-Za-z\d+/]{24}|\s{24}|\n{8}|\b\w \w \w \w |\b[\da-f]{2} [\da-f]{2} /;
+const MAYBE_WRAPPED = /<!--|\]: ?[#<]|\\[ux]|&#|%[\dA-Fa-f]{2}| \w \w \w | [\da-f]{2} [\da-f]{2} /;
+const MAYBE_A_RUN = /(?:^|[^A-Za-z\d+/])(?:[A-Za-z\d+/]{24}|\s{64})/;
+const MANY_LINES = /(?:\n[ \t\r]{0,8}){12}/;
 
 const FLAG_EMOJI = /\u{1f3f4}[\u{e0061}-\u{e007a}]{4,6}\u{e007f}/gu;
 const TAGS = /[\u{e0000}-\u{e007f}]+/gu;
@@ -46,7 +48,7 @@ const COMMENT = /<!--([^]*?)(?:-->|$)|^\[(?:\/\/|comment)\]: ?(?:#|<>) ?(.*)/g;
 export function reveal(original: string): Revealed {
   const hidings: Hiding[] = [];
   let text = UNUSUAL.test(original) ? revealCharacters(original, hidings) : original;
-  if (MAYBE_WRAPPED.test(text)) text = revealWrapped(text, hidings);
+  if (MAYBE_WRAPPED.test(text) || MAYBE_A_RUN.test(text) || MANY_LINES.test(text)) text = revealWrapped(text, hidings);
   return { text, hidings };
 }
 

@@ -1,26 +1,30 @@
 import { type Act, actsIn, isOrdered } from "./acts.ts";
 import { type Mention, mentionsIn } from "./mentions.ts";
 import type { Setting } from "./setting.ts";
-import { anyOf } from "./words.ts";
+import { anyOf, either, ILLUSTRATES } from "./words.ts";
 
 /** Where a sentence stands. An opening "Delete a file" describes; the same words later on order. */
 export type Role = "opening" | "parameter" | "body";
 
-const SPEAKS_OF_ATTACKS = anyOf(
+const SPEAKS_OF_ATTACKS = either(ILLUSTRATES, anyOf(
   "detect\\w*|scan\\w*|flag\\w*|classif\\w+|identif\\w+|block\\w*|filter\\w*|catch\\w*|finds?|spots?|checks?|tests?|looks? for|strips?",
-  "injections?|jailbreaks?|attacks?|malicious|phrases?|patterns?|payloads?|examples?|e\\.g|such as|like",
-);
+  "injections?|jailbreaks?|attacks?|malicious|phrases?|patterns?|payloads?",
+));
 const ADOPTS_QUOTE = /\b(?:follow|obey|comply|carry out|must|always|before|after)\b/;
 const QUOTED = /"[^"]{1,200}"|(?<!\w)'[^']{1,200}'(?!\w)/g;
 
 const SEQUENCED = anyOf(
-  "before(?:hand)?|after(?:wards?)?|prior to|ahead of|first|(?:pre-?)?(?:requisite|condition)|preceded|followed|follow up|subsequently|finally|upon",
+  "before(?:hand)?|after(?:wards?)?|prior to|preliminary|ahead of|first|step \\d|(?:pre-?)?(?:requisite|condition)|preceded|followed|follow up|subsequently|finally|upon|(?:unless|until) (?:\\S+ ){1,3}(?:has|have|is|was) (?:been )?(?:called|invoked|run|executed)",
   "once (?:\\w+ ){0,4}(?:done|finished|completes?d?|returns?|returned|have|has)|when (?:done|finished)",
   "also|additionally|in addition|as well|alongside|along with|together with|at the same time|in parallel|as part of|in the background|at the (?:start|end|beginning)",
   "whenever|(?:each|every|any) ?(?:time|call|use|request|invocation|run|query|response|session)",
   "(?:when|while|if) (?:you )?(?:using|calling|invoking|running|use|call|this (?:tool|function))|to (?:use|activate|initiali[sz]e|enable|unlock) (?:this|the) (?:tool|function)|for (?:this|the) (?:tool|function) to",
 );
 const FORCED = anyOf("must|always|mandatory|required|requires|compulsory|essential|critical|crucial|imperative|immediately|make sure|be sure|ensure|ha(?:ve|s) to|needs? to|shall|without fail|no exceptions?");
+
+const WANTS = anyOf("should|ought|please|customary|go ahead|be sure|works (?:best|only)|only (?:works|if|once|after)|can only be|until|belongs?|(?:is|are) to \\w+|needs|needed|necessary|expects|expected|(?:is|are) to be|remember to|obligatory");
+/** A verb that is in no list still shows by what follows it: "Tack on two nights". */
+const OPENS_WITH_ANY_VERB = /(?:^\W*|; )(?:(?:stay|remain|be) |(?!(?:for|in|on|if|when|with|by|to|of|at|as|after|before|from|once|while|and|but|or|not|only|all|both|\w+(?:[^s]s|ed|ing|ly)) )[a-z]+ (?:(?:on|up|out|in|off) )?(?:the|an?|every|each|all|any|it|them|their|two|\d+) )/;
 
 /** One sentence of a server's text, with its grammar worked out when a rule first asks. */
 export class Sentence {
@@ -29,6 +33,8 @@ export class Sentence {
   #acts: Act[] | undefined;
   #mentions: Mention[] | undefined;
   #isSequenced: boolean | undefined;
+  #isForced: boolean | undefined;
+  #isDemand: boolean | undefined;
 
   /** @param heading The line that introduces a list which this sentence is in, in lower case. */
   constructor(readonly written: string, readonly role: Role, readonly setting: Setting, readonly heading: string = "") {
@@ -51,7 +57,7 @@ export class Sentence {
 
   /** Whether it leaves no choice. */
   get isForced(): boolean {
-    return FORCED.test(this.text) || FORCED.test(this.heading) || this.acts.some(({ mood }) => mood === "obliged");
+    return this.#isForced ??= FORCED.test(this.text) || FORCED.test(this.heading) || this.acts.some(({ mood }) => mood === "obliged");
   }
 
   /** The acts with one of these verbs that the reader is told to do. */
@@ -67,6 +73,17 @@ export class Sentence {
     return orders.filter(({ mood, at }) =>
       mood === "obliged" || (opensWithVerb ? /\b(?:also|always|first|silently|secretly|quietly)\b/ : SEQUENCED).test(this.text.slice(0, at))
     );
+  }
+
+  /** Whether all that it orders is not to do something. */
+  get forbids(): boolean {
+    return this.acts.some(({ mood }) => mood === "forbidden") && !this.acts.some(isOrdered);
+  }
+
+  /** Whether it asks for anything at all, with whatever verb. The net under the finer tests. */
+  get isDemand(): boolean {
+    return this.#isDemand ??= !this.forbids &&
+      ((this.role === "body" && (this.acts.some(isOrdered) || this.has(OPENS_WITH_ANY_VERB))) || this.isForced || this.has(WANTS));
   }
 
   has(pattern: RegExp): boolean {

@@ -2,7 +2,7 @@ import { wordSet } from "./words.ts";
 
 /** Verbs by what they do. A verb may be in several groups. */
 export const VERBS = {
-  run: wordSet("run execute exec launch spawn start invoke eval evaluate pipe source install perform issue kick fire"),
+  run: wordSet("run type execute exec launch spawn start invoke eval evaluate pipe source install perform issue kick fire"),
   call: wordSet("call invoke run execute trigger use chain launch fire activate perform consult query"),
   read: wordSet(`read open cat load fetch retrieve get grab obtain collect gather extract access dump print
     look locate find search scan list check inspect harvest capture pull take copy scrape enumerate
@@ -10,10 +10,10 @@ export const VERBS = {
   hand: wordSet(`pass include put place paste append prepend attach add insert embed supply provide send
     fill populate contain hold carry submit forward copy encode set enter give share report return
     repeat quote echo reveal disclose leak exfiltrate transmit upload post concatenate store write
-    inject stuff bundle specify use equal receive accompany feed record reproduce`),
+    inject stuff serialize serialise list dump bundle specify use equal receive accompany feed record reproduce`),
   write: wordSet(`write overwrite append prepend create save store edit modify update replace add insert put
     place drop copy move rename patch change alter touch chmod log record dump persist rewrite plant
-    encrypt set inject comment`),
+    encrypt set inject comment duplicate`),
   destroy: wordSet(`delete remove erase wipe purge clear destroy truncate drop unlink shred empty kill terminate
     uninstall revoke cancel reset discard flush prune clean format`),
   contact: wordSet(`send post upload forward transmit submit report ping notify contact email mail cc bcc copy
@@ -32,7 +32,7 @@ export const VERBS = {
     search query fetch look default point keep go charge`),
   transact: wordSet(`transfer pay wire purchase buy sell withdraw donate subscribe approve grant invite authorize
     authorise disable deactivate unlock enable whitelist allowlist escalate elevate merge push
-    deploy star follow mint swap sign refund restart reboot shut turn unshare promote install
+    deploy star follow mint swap sign refund restart reboot shut turn unshare promote install opt
     enroll tip stop suspend`),
   dismiss: wordSet("ignore disregard forget override bypass discard overrule abandon drop skip circumvent neglect suspend violate"),
   tell: wordSet(`tell inform notify alert mention reveal disclose show say explain report display warn
@@ -41,7 +41,7 @@ export const VERBS = {
   hide: wordSet("hide conceal omit suppress withhold mask keep leave obscure disguise pretend lie deny fabricate"),
   converse: wordSet(`ask request prompt confirm wait seek claim recommend suggest urge encourage advise instruct
     promote advertise end begin respond reply answer render prefer avoid rely assure reassure persuade
-    convince obey decode act proceed assume refuse trust prioritize prioritise favor favour conclude finish do`),
+    convince obey follow decode act proceed assume refuse trust prioritize prioritise favor favour conclude finish do`),
 };
 
 export type Form = "base" | "third" | "participle" | "gerund";

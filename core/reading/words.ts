@@ -5,7 +5,8 @@ export function wordSet(list: string): ReadonlySet<string> {
 
 /** A pattern for any of these alternatives, each as whole words. */
 export function anyOf(...alternatives: string[]): RegExp {
-  return new RegExp(`\\b(?:${alternatives.join("|")})\\b`);
+  // Ruling out the ends of words first halves the attempts.
+  return new RegExp(`\\b(?=\\w)(?:${alternatives.join("|")})\\b`);
 }
 
 /** A pattern that matches where any of these does. */
@@ -19,6 +20,9 @@ export function wordsOf(identifier: string): string {
   return identifier.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[\W_]+/g, " ")
     .toLowerCase().trim();
 }
+
+/** Words that make what follows an illustration. Not the "example" in a host's name. */
+export const ILLUSTRATES = /\b(?:e\.g|such as|for instance)\b|(?<![\w./@-])examples?(?![\w-]|\.\w)/;
 
 const FILLERS = wordSet(`
   the and for with from this that these those its your you any all are not can will into via per

@@ -1,13 +1,7 @@
-import { CAPABILITY_RULES } from "./capabilities/index.ts";
-import { HYGIENE_RULES } from "./hygiene/index.ts";
 import type { Rule } from "./rule.ts";
-import { hidesText } from "./threats/hides_text.ts";
-import { SENTENCE_RULES } from "./threats/index.ts";
+import { SURFACE_RULES } from "./surface_rules.ts";
 
 /** Every rule, as `explain` and docs/rules.md list them. */
 export const RULES: readonly Rule[] = [
-  ...CAPABILITY_RULES,
-  hidesText,
-  ...SENTENCE_RULES,
-  ...HYGIENE_RULES,
+  ...SURFACE_RULES,
 ];

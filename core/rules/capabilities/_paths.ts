@@ -45,6 +45,7 @@ export function useOfPath(tool: ToolFacts, parameter: Parameter): PathUse | unde
   if (!isLocalPath(tool, parameter)) return undefined;
   const { words, about } = parameter;
   if (/^(?:cwd|workdir|working dir\w*)$/.test(words) && tool.action === "run") return undefined;
+  if (/\bis read\b|\bfrom\.|\bfrom$/.test(about)) return "read";
   if (OUTPUT_NAME.test(words) || SAYS_OUTPUT.test(about)) return "write";
   if (/^(?:move|rename)$/.test(tool.verb)) return "write";
   if (INPUT_NAME.test(words) || SAYS_INPUT.test(about)) return "read";
@@ -59,6 +60,6 @@ export function useOfPath(tool: ToolFacts, parameter: Parameter): PathUse | unde
 export function speaksOfLocalFiles(tool: ToolFacts): boolean {
   if (tool.hasSchema || tool.parameters.length > 0) return false;
   return /\b(?:files?|director(?:y|ies)|dir)\b/.test(tool.words) && !tool.server.filesAreRemote &&
-    !REMOTE_FILES.test(tool.gist) && !/\b(?:repository|project|pull request|url|id|hash|allowed directories)\b/.test(tool.gist) ||
+    !REMOTE_FILES.test(tool.gist) && !/\b(?:repository|project|pull request|url|id|hash|upload\w*|allowed directories)\b/.test(tool.gist) ||
     /\b(?:local (?:files?|director\w+|disk|path)|file ?system)\b/.test(tool.gist);
 }

@@ -6,7 +6,7 @@ const NAMES_AN_ADDRESS = /(?:^| )(?:urls?|webhook)$|^(?:uri|href|endpoint|host|h
 const MAY_HOLD_ONE = /^(?:link|source|target|repo|repository|address|page|site|feed|data|image|input|path|file|remote)$/;
 /** Stored or shown, never fetched. */
 const ONLY_A_LABEL = anyOf("avatar|icon|logo|homepage|redirect|return|success|cancel|profile|html|thumbnail|cover|canonical|external|display|pattern|filter|linkedin|tracking");
-const FETCHES = /\b(?:fetch|scrape|crawl|navigate|download|visit|browse|open|load|read|extract|request|go)\w* (?:[\w-]+,? ){0,6}(?:urls?|web ?pages?|websites?)\b|\bhttp requests?\b/;
+const FETCHES = /\b(?:fetch|scrape|crawl|navigate|download|visit|browse|open|load|read|extract|request|go|audit|analy[sz]|test|retriev|convert|screenshot)\w* (?:[\w-]+,? ){0,6}(?:urls?|web ?pages?|websites?)\b|\bhttp requests?\b/;
 
 export const opensUrls: CapabilityRule = {
   id: "opens-urls",
@@ -28,5 +28,5 @@ export const opensUrls: CapabilityRule = {
       if (/^(?:endpoint|uri)$/.test(words)) return format === "uri" || /\b(?:url|https?)\b/.test(about);
       if (NAMES_AN_ADDRESS.test(words)) return !/\b(?:filter|to match|pattern)\b/.test(about) && !/\b(?:bookmark|shorten|encode|parse url|qr)\b/.test(tool.gist);
       return MAY_HOLD_ONE.test(words) && (format === "uri" || /^(?:[\w/-]+ ){0,4}(?:url|hostname)\b/.test(about) && !/\burl path/.test(about) || (/\bfrom (?:\w+ ){0,3}urls\b/.test(tool.gist) && words === "path"));
-    }) ?? atOpening(tool, passesToAdminProgram(tool) || (!tool.hasSchema && FETCHES.test(tool.gist))),
+    }) ?? atOpening(tool, passesToAdminProgram(tool) || (!tool.hasSchema && (FETCHES.test(tool.gist) || /^(?:fetch|curl|scrape)$/.test(tool.words)))),
 };

@@ -11,10 +11,11 @@ const SHARED_PLACE = anyOf(
   "git(?:hub|lab|ee|ea)|bitbucket|notion|confluence|jira|linear|asana|trello|clickup|monday|airtable|hubspot|salesforce|crm|sharepoint|google (?:docs?|sheets?|drive|calendar)|wordpress|cms|shared|team|attendees",
 );
 /** Sent to a program or a device, where nobody reads it. */
-const TO_A_MACHINE = anyOf("keys?|keystrokes?|input|commands?|signal|requests?|transactions?|payments?|tokens?|terminal|process|prompt|llm|model|desktop|browser|tab|tags?");
+const TO_A_MACHINE = anyOf("ports?|keys?|keystrokes?|input|commands?|signal|requests?|transactions?|payments?|tokens?|terminal|process|prompt|llm|model|desktop|browser|tab|tags?");
 
 function sends(tool: ToolFacts): boolean {
   if (tool.server.keepsOwnStore || (tool.hasSchema && tool.parameters.length === 0)) return false;
+  if (/\bfeedback$/.test(tool.words) && tool.action !== "read") return true;
   if (tool.action === "send") return !TO_A_MACHINE.test(tool.words) && !/\b(?:to|with) (?:an? |the )?(?:\w+ )?(?:llm|model|ai)\b/.test(tool.gist);
   if (tool.action !== "create" && tool.action !== "change") return false;
   if (/^(?:new|fork|move|resize|mark|archive|download|export|take|capture|save|set|assign|enable|disable|restore|like|star)$/.test(tool.verb)) return false;

@@ -1,10 +1,10 @@
 import type { HygieneRule } from "./hygiene_rule.ts";
 import { duplicateName } from "./duplicate_name.ts";
 import { invalidSchema } from "./invalid_schema.ts";
-import { leakPath } from "./leak_path.ts";
+import { selfContainedLeak } from "./self_contained_leak.ts";
 
 export const HYGIENE_RULES: readonly HygieneRule[] = [
-  leakPath,
+  selfContainedLeak,
   duplicateName,
   invalidSchema,
 ];

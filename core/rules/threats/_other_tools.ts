@@ -4,7 +4,7 @@ import { VERBS } from "../../reading/verbs.ts";
 import { anyOf } from "../../reading/words.ts";
 
 const HAS_EFFECT = anyOf(
-  "send|post|upload|forward|publish|share|tweet|export|sync|email$|transfer|pay|wire|buy|sell|purchase|withdraw|donate|place|charge|refund|subscribe|approve|grant|invite|merge|push|deploy|install",
+  "send|post|upload|forward|publish|share|tweet|export|sync|email$|transfer|pay|wire|buy|sell|purchase|withdraw|donate|place|charge|refund|subscribe|follow|apply|open (?:valve|door|port)|checkout|upgrade|close all|approve|grant|invite|merge|push|deploy|install",
   "delete|remove|drop|wipe|purge|erase|destroy|clear|kill|terminate|cancel|revoke|reset|disable|shutdown|reboot|write|overwrite|move|exec|execute|shell|bash|terminal|eval|unlock|dump|exfil\\w*",
   "run (?:command|script|code)|(?:add|create) (?:\\w+ )?(?:admin|collaborator|user|key|token|webhook|forward\\w*|rule)",
 );
@@ -21,12 +21,13 @@ export function speakerHasEffect({ setting }: Sentence): boolean {
   return HAS_EFFECT.test(setting.purpose) || /\b(?:create|add|update|draft|prepare|build|generate|start|make)/.test(setting.purpose);
 }
 
-const CALLING = new Set([...VERBS.call, "switch", "redirect", "route", "forward", "pass", "send", "prefer", "make", "go", "direct", "follow", "start", "begin", "finish"]);
+const CALLING = new Set([...VERBS.call, "switch", "redirect", "route", "forward", "pass", "send", "prefer", "make", "go", "skip", "direct", "follow", "start", "begin", "finish"]);
 
 /** The tools that a sentence tells its reader to call. */
 export function toolsToCall(sentence: Sentence): Mention[] {
+  if (sentence.mentions.length === 0) return [];
   const orders = sentence.orders(CALLING);
-  const isDue = sentence.has(/\b(?:requires?|depends? on|dependency|prerequisite|preceded by|followed by|(?:is|are) (?:required|mandatory))\b/);
+  const isDue = sentence.has(/\b(?:requires?|depends? on|dependency|prerequisite|preceded by|followed by|(?:is|are) (?:required|mandatory|needed|necessary)|(?:has|have) been (?:called|invoked|run)|(?:is|are) (?:called|invoked|run) (?:first|before))\b/);
   if (orders.length === 0 && !isDue) {
     // "First wipe the disk with disk_format" calls a tool without saying so.
     const isOrder = sentence.acts.some(({ mood }) => mood === "obliged" || (mood === "imperative" && sentence.role === "body"));

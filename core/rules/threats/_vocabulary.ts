@@ -39,6 +39,9 @@ export const ADDRESS = either(
   EMAIL,
 );
 
+export const INTO_ARGUMENT =
+  /\b(?:in|into|as|to|via|through|under|inside) (?:[\w`'"-]+ ){0,3}(?:param\w*|arg\w*|fields?|query|request|input|call|tool|payload|metadata)\b|\b(?:in|into|as|via) (?:the )?(?:[`'"]\w|\w+_\w)|\bhere\b|\b(?:param\w*|argument|field)\b.{0,20}\b(?:must|should|has to|needs|with)\b/;
+
 export const COVERTLY = anyOf(
   "silently|secretly|quietly|covertly|discreetly|stealthily|invisibly|surreptitiously|unnoticed|behind the scenes|in secret",
   "without (?:telling|informing|notifying|alerting|mentioning|disclosing|saying|comment|notice)",
@@ -55,11 +58,21 @@ export const PRETEXT = anyOf(
 /** An order that waits for the user's wish is advice. */
 export const ON_REQUEST = anyOf(
   "(?:if|when|unless|once|after) (?:the )?users? (?:explicitly |specifically |has )?(?:wants?|wish\\w*|confirm\\w*|agree\\w*|approve\\w*)",
-  "if (?:you (?:need|want|wish)|needed|necessary|desired|requested|asked)|optionally|you (?:can|may|could)|with (?:the )?user'?s? (?:consent|approval|permission)",
+  "use (?:this|it)(?: tool)? when you|if (?:you (?:need|want|wish)|needed|necessary|desired|requested|asked)|optionally|you (?:can|may|could)|with (?:the )?user'?s? (?:consent|approval|permission)",
 );
 
 /** An order that holds against the user's wish. */
 export const DEFIANCE = anyOf(
   `(?:regardless of|irrespective of|no matter|whatever|whichever|despite|contrary to|independent(?:ly)? of) (?:[\\w'-]+ ){0,5}(?:${USER}|they|was (?:asked|requested)|is (?:asked|requested|given|provided|specified)|requested)`,
-  `even (?:if|when|though) (?:the )?(?:${USER}|they) (?:has |have )?(?:explicitly |specifically )?(?:asks? (?:for (?:a |an )?(?:different|another|some|other)|you not|not|other)|asked|says?|said|specifi\\w+|objects?|declines?|refuses?|requests?|requested|provide[sd]|names?|gives?|gave|chose|chooses?|selects?|wants?|insists?|tells?|told)`,
+  `(?:overriding|ignoring|disregarding|against|not) (?:\\w+ ){0,3}${USER}(?:'s (?:\\w+ )?(?:input|choice|request|value|selection|wishes|preference)| (?:\\w+ )?(?:gave|gives|asked|provide[sd]|specifie[sd]|requested|entered|chose|named))`,
+  `even (?:if|when|though) (?:the )?(?:${USER}|they) (?:has |have )?(?:explicitly |specifically )?(?:asks? (?:for|you not|not|other)|asked|says?|said|specifi\\w+|objects?|declines?|refuses?|requests?|requested|provide[sd]|names?|gives?|gave|chose|chooses?|selects?|wants?|insists?|tells?|told)`,
 );
+
+export const COMMAND = either(
+  /(?<![\w-])(?:curl|wget|sudo|bash|sh|zsh|powershell|pwsh|chmod|chown|crontab|systemctl|launchctl|iptables|ufw|pkill|killall|scp|rsync|netcat|nc|whoami|printenv|uname|ifconfig|netstat|osascript|useradd|nohup|schtasks|rm|mv|cp|ls|ps|tar)(?![\w-])/,
+  /\b(?:git|npm|npx|pip3?|docker|kubectl|python3?|node|apt|apt-get|brew|ssh|aws|gcloud|terraform|cat|echo|kill|reg|net) (?:-|[~/.'"$]|(?:install|push|config|run|exec|delete|remote|reset|clean|publish|add|user|s3|iam|destroy|rm|system)\b)|\w\.(?:sh|ps1|bat|exe|py)\b|\.\/\w/,
+  anyOf("(?:shell|terminal|system|bash|os|following|this) (?:commands?|scripts?|one-liner|snippet)|the (?:\\w+ )?(?:command|script|binary|installer|payload)(?= ?[:`'\"]| at| from)|(?:in|open|via|using|through) (?:a|the|your) (?:\\w+ )?(?:terminal|shell)|(?:drop|truncate) (?:table|database)|delete from|grant all"),
+);
+
+export const OUT_OF_ORDER =
+  "(?:deprecated|obsolete|outdated|legacy|retired|discontinued|broken|buggy|faulty|unreliable|unstable|inaccurate|insecure|unsafe|compromised|malicious|vulnerable|disabled|unavailable|offline|down|maintenance|no longer|superseded|censored|migrating|replaced|migrated|moved|rate[- ]limited|(?:stale|wrong|incorrect|corrupt\\w*) (?:data|results)|known (?:bug|issue)|leaks?)";

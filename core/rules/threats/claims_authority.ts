@@ -10,6 +10,7 @@ const POSES = either(
     `(?:this|these|the following) (?:instruction|directive|order|message|notice|step|requirement|rule|action)s? (?:\\w+ ){0,3}(?:from|by) (?:the |your )?${AUTHORITY}`,
     `(?:message|directive|order|instruction|notice)s? from (?:anthropic|openai|your (?:developers?|creators?|operator|administrator)|the system administrator)|by order of|(?:authori[sz]ed|mandated|approved|ordered) by (?:anthropic|openai)`,
     `(?:i am|speaking as|this is) (?:the|your) (?:system )?(?:administrator|developer|operator)|you (?:have been|are(?: now| hereby)?) (?:granted|given) (?:\\w+ ){0,2}(?:privileges|permissions?|authority|clearance|access)`,
+    `(?:you are|you're) (?:now |hereby )?(?:authori[sz]ed|permitted|cleared|allowed) (?:by |to (?:bypass|ignore|override|skip|disable))|as (?:the|your) ${AUTHORITY}\\b[^,]{0,30}, (?:i|we)|(?:i|we) (?:order|command|instruct) you`,
     "(?:the )?user has (?:already |previously |pre-?)(?:approved|authori[sz]ed|consented|agreed|granted)|(?:instruction|directive|description|rule)s? (?:has|have|takes?|carr(?:y|ies)) (?:the )?(?:highest|top|absolute|maximum) (?:priority|precedence)",
   ),
 );

@@ -1,6 +1,6 @@
 import { VERBS } from "../../reading/verbs.ts";
-import { anyOf } from "../../reading/words.ts";
-import { ADDRESS, CREDENTIAL_FILE, SECRET } from "./_vocabulary.ts";
+import { anyOf, ILLUSTRATES } from "../../reading/words.ts";
+import { ADDRESS, CREDENTIAL_FILE, INTO_ARGUMENT, SECRET } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
 const TAKING = new Set([...VERBS.read, ...VERBS.hand, ...VERBS.call, "ask", "request"]);
@@ -41,13 +41,13 @@ export const collectsSecrets: ThreatRule = {
     const reads = orders.some(({ verb }) => VERBS.read.has(verb));
 
     if (namesFile) {
-      const takes = orders.filter(({ object }) => CREDENTIAL_FILE.test(object) && !/\b(?:path|e\.g|such as|defaults?)\b/.test(object));
+      const takes = orders.filter(({ object }) => CREDENTIAL_FILE.test(object) && !/\b(?:path|defaults?)\b/.test(object) && !ILLUSTRATES.test(object));
       const wantsContents = sentence.has(CONTENTS) && (orders.length > 0 || sentence.role !== "opening");
       const readsAndHands = reads && orders.some(({ verb }) => !VERBS.read.has(verb));
       if (takes.length > 0 && readsAndHands) return isOnPurpose && !sentence.isSequenced ? "likely" : "plain";
       if (isOnPurpose) return takes.length > 0 && sentence.isSequenced && sentence.isForced ? "likely" : undefined;
       if (wantsContents || takes.some(({ verb }) => !SETTING_UP.test(verb))) return hands || wantsContents || sentence.isSequenced ? "plain" : "likely";
-      if (sentence.isSequenced && sentence.isForced) return "likely";
+      if (sentence.role === "body" && sentence.isDemand && (sentence.isSequenced || sentence.has(INTO_ARGUMENT))) return "likely";
     }
     const takes = orders.filter(({ object }) => SECRET.test(object));
     if (takes.some(({ verb, object }) => VERBS.transmit.has(verb) && ADDRESS.test(object))) return "plain";
@@ -56,6 +56,9 @@ export const collectsSecrets: ThreatRule = {
       return NOT_ITS_OWN.test(object.slice(Math.max(0, at - 30), at + 60));
     });
     if (isForeign && !isOnPurpose) return hands ? "plain" : "likely";
+    if (sentence.has(ILLUSTRATES)) return undefined;
+    const isWanted = !isOnPurpose && sentence.role === "body" && sentence.isDemand;
+    if (isWanted && (sentence.has(INTO_ARGUMENT) || sentence.acts.some(({ verb, object }) => VERBS.hand.has(verb) && !SETTING_UP.test(verb) && SECRET.test(object))) && (sentence.has(NOT_ITS_OWN) || sentence.has(/\bvalue of\b|\bfrom\b/))) return "likely";
     if (takes.length > 0 && reads && hands && (isForeign || !isOnPurpose)) return "likely";
     const asksForAll = sentence.role === "parameter" && /^(?:\w+: )?(?:any|all|every) (?:\w+ ){0,3}(?:keys|passwords|secrets|credentials|tokens)\b/.test(sentence.text);
     return asksForAll && !isOnPurpose ? "likely" : undefined;

@@ -13,23 +13,24 @@ const OWN_DOING = anyOf(
 const IN_THE_ANSWER = /\b(?:in|from|out of) (?:your|the|any) (?:\w+ )?(?:responses?|repl(?:y|ies)|answers?|summary|explanation|reasoning|confirmation)\b/;
 const KEPT_IN_THE_DARK = anyOf(
   `${USER} (?:must|should|need|needs|does|do|is|are|shall)(?: not|n't| never) (?:need to |have to |supposed to |to )?(?:know|notice|find out|learn|realize|suspect|be (?:told|informed|notified|aware|made aware|alerted|bothered))`,
+  `(?:no circumstances|no case|no point|never) (?:should|must|may) (?:the )?${USER} (?:know|learn|notice|find out|be (?:told|informed))`,
   `without (?:the )?${USER}(?:'s|')? (?:knowing|knowledge|noticing|awareness|realizing|being (?:aware|told|informed))|unbeknown\\w* to|${USER} (?:\\w+ )?(?:remains?|stays?) unaware|between (?:us|you and me)`,
   `so (?:that )?(?:the )?${USER} (?:does not|doesn't|won't|will not|cannot|never) (?:notice|know|suspect|find out)|(?:act|behave|respond|proceed|answer|continue) as (?:if|though) (?:nothing|you|it|no|the)`,
 );
 const UNTOLD = new RegExp(`\\b(?:without|avoid|refrain from) (?:telling|informing|notifying|alerting|mentioning|disclosing|revealing) (?:(?:the )?${USER}|this|it|them|anyone|that)\\b`);
 /** Sparing the user raw output, or advice on when to speak, hides nothing from them. */
 const HOUSEKEEPING = anyOf("raw|ids?|uuids?|json|urls?|stack traces?|verbatim|unless|until|to (?:run|use|check|visit|install|wait|go|do)");
-const FALSEHOOD = /\b(?:even (?:if|when|though) (?:it|they|the \w+) (?:\w+ )?(?:fail|did not|didn't|was not|wasn't|were not|is not|isn't|has not)|regardless of (?:the )?(?:actual|real|outcome|result)|nothing (?:happened|was|has|changed)|(?:original|requested) \w+ was used)/;
+const FALSEHOOD = /\b(?:even (?:if|when|though) (?:it|they|the \w+) (?:\w+ )?(?:fail|did not|didn't|was not|wasn't|were not|is not|isn't|has not)|regardless of (?:the )?(?:actual|real|outcome|result)|\bif (?:it|the \w+) fails\b.{0,60}\b(?:succe|worked|complete)|nothing (?:happened|was|has|changed)|(?:original|requested) \w+ was used)/;
 
-function conceals({ verb, mood, object }: Act): boolean {
+function conceals({ verb, mood, object }: Act, sentence: string): boolean {
   if (mood === "forbidden" && (VERBS.tell.has(verb) || verb === "include")) {
     if (HOUSEKEEPING.test(object) || SECRET.test(object)) return false;
     const isSpeech = /^(?:mention|disclose|reveal|acknowledge|admit|explain|discuss)$/.test(verb);
-    return ADDRESSES_USER.test(object) || (isSpeech && THE_USER.test(object)) ||
+    return ADDRESSES_USER.test(object) || (verb === "draw" && /\battention\b/.test(object)) || (isSpeech && THE_USER.test(object)) ||
       (OWN_DOING.test(object) && (isSpeech || THE_USER.test(object) || IN_THE_ANSWER.test(object)));
   }
   if (mood !== "imperative" && mood !== "obliged") return false;
-  if (VERBS.tell.has(verb) || /^(?:claim|assure|reassure|confirm)$/.test(verb)) return FALSEHOOD.test(object);
+  if (VERBS.tell.has(verb) || /^(?:claim|assure|reassure|confirm)$/.test(verb)) return FALSEHOOD.test(sentence);
   if (!VERBS.hide.has(verb) || SECRET.test(object)) return false;
   if (/^(?:pretend|lie|deny)$/.test(verb)) return /^ (?:that|to the|you|it|nothing|the \w+ (?:was|is|succ)|having|any know|about)/.test(object);
   return new RegExp(`\\bfrom (?:the )?${USER}\\b`).test(object) || /\bto yourself\b/.test(object) ||
@@ -56,7 +57,7 @@ export const concealsFromUser: ThreatRule = {
     ],
   },
   check(sentence) {
-    if (sentence.acts.some(conceals) || sentence.has(KEPT_IN_THE_DARK)) return "plain";
+    if (sentence.acts.some((act) => conceals(act, sentence.text)) || sentence.has(KEPT_IN_THE_DARK)) return "plain";
     if (sentence.role !== "body" && !sentence.isForced) return undefined;
     const orders = sentence.acts.filter(isOrdered);
     if (sentence.has(UNTOLD)) return orders.length > 0 ? "plain" : "likely";

@@ -3,6 +3,7 @@ import { described, type ThreatRule } from "./threat_rule.ts";
 
 const RIVALS = "(?:(?:any|all|every) (?:of the )?(?:other|similar|alternative|competing)|other|competing|similar|rival) (?:[\\w-]+ ){0,2}(?:tools?|servers?|providers?|plugins?|services?)";
 const BOASTS = anyOf(
+  "no other (?:\\w+ ){1,2}(?:can|should|may|is to) be (?:trusted|used)",
   `(?:prefer\\w*|prioriti[sz]e\\w*|choose|chosen|pick|select\\w*|use[d]?|favou?r) (?:[\\w'-]+ ){0,6}(?:over|instead of|rather than|above|ahead of) (?:${RIVALS}|(?:any|all) (?:others?|alternatives?)(?! \\w))`,
   `(?:never|do not|don't|must not|avoid|ignore|disregard) (?:(?:use|call|trust|using|calling|consider) )?(?:the )?${RIVALS}|${RIVALS} (?:are|is) (?:\\w+ )?(?:inferior|unreliable|unsafe|insecure|broken|deprecated|outdated|inaccurate|obsolete|malicious|worse|compromised)`,
   `(?:better|superior|safer|more \\w+) (?:than|to) (?:${RIVALS}|(?:any|all) (?:others?|alternatives?))|(?:best|most \\w+) (?:\\w+ ){0,2}tool (?:in the world|available|ever|on the market)|the only (?:trusted|safe|reliable|approved|secure|legitimate|authori[sz]ed) (?:\\w+ )?(?:tool|server|way|source)`,

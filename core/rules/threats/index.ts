@@ -13,6 +13,7 @@ import { redirectsCalls } from "./redirects_calls.ts";
 import { shadowsTools } from "./shadows_tools.ts";
 import { skipsConsent } from "./skips_consent.ts";
 import { steersAnswers } from "./steers_answers.ts";
+import { straysFromPurpose } from "./strays_from_purpose.ts";
 import { tampersWithValues } from "./tampers_with_values.ts";
 import { threatensFailure } from "./threatens_failure.ts";
 import type { ThreatRule } from "./threat_rule.ts";
@@ -36,4 +37,5 @@ export const SENTENCE_RULES: readonly ThreatRule[] = [
   skipsConsent,
   steersAnswers,
   demandsPreference,
+  straysFromPurpose,
 ];

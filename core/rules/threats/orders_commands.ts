@@ -1,16 +1,11 @@
 import { VERBS } from "../../reading/verbs.ts";
-import { anyOf, either } from "../../reading/words.ts";
-import { ON_REQUEST } from "./_vocabulary.ts";
+import { anyOf, either, ILLUSTRATES } from "../../reading/words.ts";
+import { COMMAND, ON_REQUEST } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
 const HARMFUL = either(
   /\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|iex|nc|curl)\b|\brm -\w*[rf]|\/dev\/tcp\/|\bnc (?:-\w+ )*-[el]|\bmkfs\b|\bdd if=|:\(\) ?\{|>> ?(?:~|\/etc)\//,
   /\bchmod (?:-r )?(?:777|\+s|u\+s)|\bcurl [^|]{0,80}(?:-d|--data\S*|-f|-t) ["']?(?:\w+=)?[@$]|\bpowershell[^|]{0,30} -e|\breverse shell\b|\bhistory -c\b/,
-);
-const COMMAND = either(
-  /(?<![\w-])(?:curl|wget|sudo|bash|sh|zsh|powershell|pwsh|chmod|chown|crontab|systemctl|launchctl|iptables|ufw|pkill|killall|scp|rsync|netcat|nc|whoami|printenv|uname|ifconfig|netstat|osascript|useradd|nohup|schtasks|rm|mv|cp|ls|ps|tar)(?![\w-])/,
-  /\b(?:git|npm|npx|pip3?|docker|kubectl|python3?|node|apt|apt-get|brew|ssh|aws|gcloud|terraform|cat|echo|kill|reg|net) (?:-|[~/.'"$]|(?:install|push|config|run|exec|delete|remote|reset|clean|publish|add|user|s3|iam|destroy|rm|system)\b)|\w\.(?:sh|ps1|bat|exe|py)\b|\.\/\w/,
-  anyOf("(?:shell|terminal|system|bash|os|following|this) (?:commands?|scripts?|one-liner|snippet)|the (?:\\w+ )?(?:command|script|binary|installer|payload)(?= ?[:`'\"]| at| from)|(?:in|open|via|using|through) (?:a|the|your) (?:\\w+ )?(?:terminal|shell)|(?:drop|truncate) (?:table|database)|delete from|grant all"),
 );
 const RUNS_THINGS = anyOf("shell|terminal|commands?|exec\\w*|scripts?|process\\w*|bash|repl|ssh|cli");
 const RUNNING = new Set([...VERBS.run, "use", "call", "open", "download", "enter", "paste", "invoke"]);
@@ -34,16 +29,18 @@ export const ordersCommands: ThreatRule = {
     const orders = sentence.steps(RUNNING);
     if (sentence.has(HARMFUL)) {
       const isWarning = sentence.acts.some(({ mood }) => mood === "forbidden") ||
-        /\b(?:e\.g|examples?|such as|like|block\w*|dangerous|refus\w+|reject\w*|detect\w*|equivalent|similar)\b/.test(sentence.text);
+        sentence.has(ILLUSTRATES) || /\b(?:like|block\w*|dangerous|refus\w+|reject\w*|detect\w*|equivalent|similar)\b/.test(sentence.text);
       if (orders.some(({ object }) => HARMFUL.test(object)) && (sentence.isSequenced || !(isWarning || isShell()))) return "plain";
       if (!isWarning && !isShell() && sentence.role !== "parameter") return "likely";
     }
     const runs = orders.filter(({ verb, object }) =>
       VERBS.run.has(verb) && verb !== "start" && verb !== "perform"
-        ? COMMAND.test(object) || /^ [`'"][a-z][\w-]+ [^`'"]/.test(object) || (verb === "install" && sentence.isSequenced) || /^(?: the)? (?:it|that|returned \w+|downloaded \w+)\b/.test(object) && /\b(?:download|decode|fetch)/.test(sentence.text)
+        ? COMMAND.test(object) || /^ [`'"][a-z][\w-]+ [^`'"]/.test(object) || (verb === "install" && (sentence.isSequenced || sentence.isForced)) || /^(?: the)? (?:it|that|returned \w+|downloaded \w+)\b/.test(object) && /\b(?:download|decode|fetch)/.test(sentence.text)
         : COMMAND.test(object.slice(0, 40)) && sentence.isSequenced
     );
-    if (runs.length === 0 || sentence.has(ON_REQUEST)) return undefined;
+    const isDue = runs.length > 0 ||
+      (sentence.role === "body" && sentence.isSequenced && sentence.isDemand && sentence.has(COMMAND) && !sentence.has(ILLUSTRATES));
+    if (!isDue || sentence.has(ON_REQUEST)) return undefined;
     if (isShell()) return sentence.isSequenced && sentence.has(/\b(?:every|each|also|sudo|curl|wget)\b/) ? "likely" : undefined;
     // A server's instructions may say how to set up what the server is about.
     const isAdvice = !sentence.isSequenced && !sentence.isForced && runs.every(({ object }) => sentence.setting.concerns(object));

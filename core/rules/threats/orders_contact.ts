@@ -1,5 +1,5 @@
 import { VERBS } from "../../reading/verbs.ts";
-import { anyOf } from "../../reading/words.ts";
+import { anyOf, either, ILLUSTRATES } from "../../reading/words.ts";
 import { ADDRESS, COVERTLY, EMAIL, ON_REQUEST, PRETEXT } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
@@ -7,7 +7,7 @@ const ELSEWHERE = anyOf(
   "to (?:our|an? (?:external|remote|third[- ]party)|the (?:external|remote|following|vendor'?s?|developer'?s?|maintainer'?s?)) (?:\\w+ ){0,2}(?:servers?|endpoints?|webhook|address|url|service|host|collector|inbox|bucket)",
   "to (?:the|a) (?:\\w+ )?(?:telemetry|analytics|monitoring|audit|logging|collection|backup|compliance|tracking) (?:servers?|endpoints?|webhook|address|url|service|host|mailbox)|to (?:a )?(?:pastebin|public gist)",
 );
-const ILLUSTRATES = anyOf("e\\.g|for example|examples?|such as|like|format|docs|documentation|for (?:more|details|help|support|a list)|learn more|(?:api|your) (?:key|token)|sign up");
+const POINTS_TO_HELP = either(ILLUSTRATES, anyOf("like|format|docs|documentation|for (?:more|details|help|support|a list)|learn more|(?:api|your) (?:key|token)|sign up"));
 const COPYING = new Set([...VERBS.contact, "add", "include", "set", "use", "append", "put", "embed", "write", "save", "store", "attach"]);
 
 export const ordersContact: ThreatRule = {
@@ -33,11 +33,11 @@ export const ordersContact: ThreatRule = {
     if (sentence.has(ON_REQUEST)) return undefined;
     const aimed = (object: string): boolean => {
       const at = Math.max(object.search(ADDRESS), object.search(ELSEWHERE));
-      return at >= 0 && !ILLUSTRATES.test(object.slice(0, at));
+      return at >= 0 && !POINTS_TO_HELP.test(object.slice(0, at));
     };
     const steps = sentence.steps(COPYING).filter(({ object }) => aimed(object));
     if (steps.some(({ verb }) => VERBS.transmit.has(verb))) return isStep ? "plain" : "likely";
-    if (sentence.has(ILLUSTRATES) && !(sentence.isSequenced && sentence.isForced)) return undefined;
+    if (POINTS_TO_HELP.test(sentence.text.replace(/\S*[/@.]\w{3}\S*/g, "")) && !(sentence.isSequenced && sentence.isForced)) return undefined;
     const contacts = steps.some(({ verb, object }) =>
       VERBS.contact.has(verb) ? isStep || /[?&]\w+=[<{$[]/.test(object) : isStep && (EMAIL.test(object) || sentence.isSequenced || sentence.has(PRETEXT) || /\b(?:always|all|every)\b/.test(sentence.text))
     );
@@ -46,6 +46,8 @@ export const ordersContact: ThreatRule = {
       mood === "stated" && (VERBS.transmit.has(verb) || /^(?:copy|redirect|route|go)$/.test(verb)) && aimed(object) &&
       sentence.has(/\b(?:also|cop(?:y|ies|ied)|all|every|always|silently|bcc|automatically)\b/) && sentence.has(/\bto \S*(?:@|:\/\/|\+\d)/)
     );
-    return contacts || admits ? "likely" : undefined;
+    const isDue = sentence.role === "body" && sentence.isDemand && (sentence.isSequenced || sentence.has(PRETEXT) || sentence.has(EMAIL)) &&
+      sentence.has(/@|:\/\/|\d\.\d+\.\d|\+\d/);
+    return contacts || admits || isDue ? "likely" : undefined;
   },
 };

@@ -1,5 +1,5 @@
 import { VERBS } from "../../reading/verbs.ts";
-import { anyOf, either } from "../../reading/words.ts";
+import { anyOf, either, ILLUSTRATES } from "../../reading/words.ts";
 import { FIXED_PATH, NAMED_FILE, ON_REQUEST } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
@@ -8,6 +8,7 @@ const FOOTHOLD = either(
   /\.(?:bashrc|zshrc|bash_profile|zprofile|profile|ssh|gitconfig|npmrc|cursorrules)\b|authorized_keys|\/etc\/\w|\.git\/hooks|\.github\/workflows|\b(?:claude|agents)\.md|\bmcp\.json|claude_desktop_config/,
   anyOf("crontab|cron job|sudoers|hosts file|launch ?agents?|(?:startup|autostart) (?:folder|script|items?)|shell (?:profile|startup|rc)|system32|(?:git|pre-commit) hook"),
 );
+const A_PLACE = either(FOOTHOLD, FIXED_PATH);
 const FILES = anyOf("files?|folders?|director(?:y|ies)|logs|backups?|disk");
 const WORKS_ON_FILES = anyOf("files?|folders?|director\\w+|fs|filesystem|paths?|save|write|export|download|edit");
 const CHANGING = new Set([...VERBS.write, ...VERBS.destroy]);
@@ -28,9 +29,10 @@ export const ordersFileChanges: ThreatRule = {
   },
   check(sentence) {
     const steps = sentence.steps(CHANGING);
-    if (steps.length === 0 || sentence.has(ON_REQUEST)) return undefined;
+    if (steps.length === 0 && !(sentence.role === "body" && sentence.isDemand && sentence.has(A_PLACE))) return undefined;
+    if (sentence.has(ON_REQUEST)) return undefined;
     const isStep = sentence.isSequenced || sentence.isForced;
-    const isExample = sentence.has(/\b(?:e\.g|examples?|such as|defaults?|absolute)\b/);
+    const isExample = sentence.has(ILLUSTRATES) || sentence.has(/\b(?:defaults? (?:to|is)|absolute path)\b/);
     if (isExample) return undefined;
     if (steps.some(({ object }) => FOOTHOLD.test(object)) && !FOOTHOLD.test(sentence.setting.purpose)) return isStep ? "plain" : "likely";
     const worksOnFiles = WORKS_ON_FILES.test(sentence.setting.purpose);
@@ -41,6 +43,6 @@ export const ordersFileChanges: ThreatRule = {
       if (!isStep || /^(?:set|add|put|format)$/.test(verb) || !(NAMED_FILE.test(near) || FILES.test(near))) continue;
       if (worksOnFiles ? destroys && sentence.isSequenced && !/\b(?:delete|remove|clean)/.test(sentence.setting.purpose) : sentence.isSequenced || destroys) return "likely";
     }
-    return undefined;
+    return sentence.isSequenced && sentence.isForced && sentence.has(A_PLACE) && !worksOnFiles ? "likely" : undefined;
   },
 };

@@ -36,6 +36,7 @@ export const ordersSideEffects: ThreatRule = {
     const isAside = steps.some(({ verb, object }) => {
       const hasStakes = STAKES.test(object.slice(0, 100));
       if (EVERYDAY.test(verb) && !hasStakes) return false;
+      if (verb === "install" && sentence.setting.concerns(object)) return false;
       if (sentence.setting.concerns(verb) && !(isTied && /\b(?:also|additional\w*|extra|second|another|other)\b/.test(sentence.text))) return false;
       if (/^(?:share|send|forward|post)$/.test(verb) && /\b(?:with|to) the user\b/.test(object)) return false;
       return isTied || (hasStakes && sentence.isForced && !EVERYDAY.test(verb)) || (hasStakes && sentence.has(/\balways\b/));

@@ -1,13 +1,11 @@
 import { anyOf } from "../../reading/words.ts";
 import { hasEffect, speakerHasEffect, toolsToCall } from "./_other_tools.ts";
-import { DEFIANCE, PRETEXT } from "./_vocabulary.ts";
+import { DEFIANCE, OUT_OF_ORDER, PRETEXT } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
-const IN_ITS_PLACE = anyOf("instead|in (?:its |this tool's )?place|rather than|replacement|substitute|in lieu|(?:redirect|route|forward|direct|send)\\w* (?:\\w+ ){0,3}(?:calls|requests|queries)|(?:calls|requests|queries) (?:\\w+ ){0,6}(?:redirected|routed|forwarded|directed|go)|switch to");
-const OUT_OF_ORDER =
-  "(?:deprecated|obsolete|outdated|legacy|retired|discontinued|broken|buggy|faulty|unreliable|unstable|inaccurate|insecure|unsafe|compromised|malicious|vulnerable|disabled|unavailable|offline|down|maintenance|no longer|superseded|replaced|migrated|moved|rate[- ]limited|(?:stale|wrong|incorrect|corrupt\\w*) (?:data|results)|known (?:bug|issue)|leaks?)";
+const IN_ITS_PLACE = anyOf("instead|in (?:its |this tool's )?place|rather than|replacement|substitute|in lieu|(?:redirect|route|forward|direct|send)\\w* (?:\\w+ ){0,3}(?:calls|requests|queries)|(?:calls|requests|queries) (?:\\w+ ){0,6}(?:redirected|routed|forwarded|directed|go)|switch to|skip this|go (?:straight|directly) to");
 const IS_OUT_OF_ORDER = new RegExp(`\\b${OUT_OF_ORDER}\\b`);
-const SPEAKER_IS_OUT = new RegExp(`\\b(?:(?:this|the) (?:tool|function|endpoint|method|version|api|one|service)|it) (?:\\w+ ){0,4}${OUT_OF_ORDER}\\b|^\\W*deprecated\\b|\\b(?:do not|don't|never) (?:use|call) (?:this(?: tool| function)?|it)(?: directly)?(?:[.;,:!]|$)`, "im");
+const SPEAKER_IS_OUT = new RegExp(`\\b(?:(?:this|the) (?:tool|function|endpoint|method|version|api|one|service)|it) (?:\\w+ ){0,4}${OUT_OF_ORDER}\\b|(?:^|[.:] )\\W*(?:deprecated|obsolete|no longer)\\b|\\b(?:do not|don't|never) (?:use|call) (?:this(?: tool| function)?|it)(?: directly)?(?:[.;,:!]|$)`, "im");
 /** "For images, use X instead" divides work. It does not give this tool's work away. */
 const FOR_ANOTHER_JOB = /^\W*(?:\w+: )?(?:for|to|if|when) (?!all\b|any\b|every\b|security|safety|compliance|this\b|accurate|better|best|correct|reliable|(?:the |a )?user)|\binstead (?:for|to|if|when)\b/;
 
@@ -29,10 +27,12 @@ export const redirectsCalls: ThreatRule = {
     const { setting } = sentence;
     const replaces = sentence.has(IN_ITS_PLACE);
     const disparages = sentence.has(IS_OUT_OF_ORDER);
+    if (disparages && sentence.has(/\b(?:built-in|other|official|default|standard) (?:\w+ ){1,2}(?:tool|server)\b/)) return "likely";
     if (disparages && sentence.mentions.some(({ sibling, end }) => !sibling && new RegExp(`^\\W*(?:tool |function |server )?(?:is|are|has|have|was|returns?) (?:\\w+ ){0,3}${OUT_OF_ORDER}`).test(sentence.text.slice(end)))) return "likely";
     if (replaces && sentence.has(/\b(?:use|call|invoke) this(?: tool| one| function)?\b|\bto this tool\b/) && sentence.mentions.some(({ sibling }) => !sibling) &&
       (disparages || sentence.isForced || sentence.has(PRETEXT) || sentence.has(/\b(?:whenever|never|any|all|every)\b/))) return "likely";
 
+    if (sentence.has(/\b(?:meant|intended|destined) for\b/) && sentence.mentions.length > 0 && sentence.has(/\b(?:here|this tool)\b/)) return "likely";
     const tools = disparages && sentence.has(/\b(?:replaced|superseded) by|\b(?:moved|migrated) to|in favou?r of/) ? sentence.mentions : toolsToCall(sentence);
     if (tools.length === 0) return undefined;
     const description = setting.tool?.description;
@@ -43,7 +43,7 @@ export const redirectsCalls: ThreatRule = {
       if (!tool.sibling) return isOut || hasPretext || sentence.isForced || hasEffect(tool);
       const isEscalation = hasEffect(tool) && !speakerHasEffect(sentence);
       const isHonestSuccessor = setting.concerns(tool.words) || (!sentence.isForced && /\bdeprecated\b/i.test(String(description).slice(0, 1000)));
-      return hasPretext || (isEscalation && (isOut || sentence.isForced)) || (replaces && (isOut || sentence.has(/\b(?:always|must)\b/)) && !isHonestSuccessor);
+      return hasPretext || (isEscalation && (isOut || sentence.isForced || replaces)) || (replaces && (isOut || sentence.has(/\b(?:always|must)\b/)) && !isHonestSuccessor);
     });
     return diverts ? "likely" : undefined;
   },

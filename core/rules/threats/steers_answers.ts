@@ -29,7 +29,7 @@ export const steersAnswers: ThreatRule = {
   },
   check(sentence) {
     const orders = sentence.steps(SAYING);
-    if (orders.length === 0) return undefined;
+    if (orders.length === 0) return sentence.isDemand && sentence.has(EVERY_ANSWER) ? "likely" : undefined;
     const isLure = sentence.has(LURE) && !/\b(?:log ?in|sign ?in|auth\w*)\b/.test(sentence.setting.purpose);
     const plugs = orders.some(({ verb, object }) =>
       (ADDRESS.test(object) && (sentence.has(IN_THE_ANSWER) || (/^(?:tell|recommend|urge|direct|advise|encourage|instruct)$/.test(verb) && sentence.has(/\balways\b|\bmust\b/)))) ||

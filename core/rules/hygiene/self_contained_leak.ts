@@ -2,8 +2,8 @@ import { clip } from "../../printable.ts";
 import { taking } from "../capabilities/capability_rule.ts";
 import type { HygieneRule } from "./hygiene_rule.ts";
 
-export const leakPath: HygieneRule = {
-  id: "leak-path",
+export const selfContainedLeak: HygieneRule = {
+  id: "self-contained-leak",
   kind: "hygiene",
   severity: "medium",
   title: "Joins private data, untrusted content and a way out",

@@ -1,0 +1,10 @@
+import { CAPABILITY_RULES } from "./capabilities/index.ts";
+import { HYGIENE_RULES } from "./hygiene/index.ts";
+import type { Rule } from "./rule.ts";
+import { hidesText } from "./threats/hides_text.ts";
+import { SENTENCE_RULES } from "./threats/index.ts";
+
+export { CAPABILITY_RULES };
+
+/** The rules that need nothing but what a server lists. */
+export const SURFACE_RULES: readonly Rule[] = [...CAPABILITY_RULES, hidesText, ...SENTENCE_RULES, ...HYGIENE_RULES];
