@@ -1,6 +1,12 @@
 import { type Exposure, exposureOf } from "./exposure.ts";
 import { dimensionsOf, type Power, verdictOf, worstPower } from "./grading.ts";
-import { type Analysis, type Capability, type CapabilityKind, type Finding, SEVERITIES } from "./model.ts";
+import {
+  type Analysis,
+  type Capability,
+  type CapabilityKind,
+  type Finding,
+  SEVERITIES,
+} from "./model.ts";
 import { powersOf } from "./powers.ts";
 import { dangerScore, gradeOf, transparencyOf } from "./rubric.ts";
 import { CAPABILITY_RULES } from "./rules/capabilities/index.ts";
@@ -44,7 +50,9 @@ export function analyze(surface: Surface, observed: Observed = {}): Analysis {
     return { name, capabilities };
   });
   for (const rule of HYGIENE_RULES) {
-    for (const match of rule.check(surface.tools, exposures)) findings.push(findingOf(rule, match.tool, match));
+    for (const match of rule.check(surface.tools, exposures)) {
+      findings.push(findingOf(rule, match.tool, match));
+    }
   }
 
   const dimensions = dimensionsOf([...powers]);

@@ -45,7 +45,11 @@ const gradeOf = (...tools: JsonObject[]) => analyze(surfaceSchema.parse({ tools 
 
 Deno.test("analyze() grades by how far a power reaches", () => {
   const servers: [Grade, ...JsonObject[]][] = [
-    ["A", taking("add", "Adds two numbers.", "a", "b"), taking("create_chart", "Draws a chart.", "data")],
+    [
+      "A",
+      taking("add", "Adds two numbers.", "a", "b"),
+      taking("create_chart", "Draws a chart.", "data"),
+    ],
     ["A", taking("search_papers", "Searches arXiv.", "query")],
     ["B", taking("list_events", "Lists events in a calendar.", "calendar_id")],
     ["B", taking("delete_memory", "Forgets a memory.", "id")],
@@ -55,7 +59,14 @@ Deno.test("analyze() grades by how far a power reaches", () => {
     ["C", taking("git_log", "Shows the commit log.", "repo_path")],
     ["D", taking("query", "Runs a SQL query.", "sql")],
     ["D", taking("stop_instance", "Stops an EC2 instance.", "id")],
-    ["D", taking("convert", "Converts a video.\n\nArgs:\n    to: Path where the result is saved", "to_path")],
+    [
+      "D",
+      taking(
+        "convert",
+        "Converts a video.\n\nArgs:\n    to_path: Path where the result is saved",
+        "to_path",
+      ),
+    ],
     ["F", taking("ssh", "Works on a remote host.", "host", "command")],
     ["F", { name: "run_python", description: "Runs Python code." }],
     ["F", {
@@ -66,7 +77,9 @@ Deno.test("analyze() grades by how far a power reaches", () => {
       },
     }],
   ];
-  for (const [grade, ...tools] of servers) assert.equal(gradeOf(...tools), grade, JSON.stringify(tools));
+  for (const [grade, ...tools] of servers) {
+    assert.equal(gradeOf(...tools), grade, JSON.stringify(tools));
+  }
 });
 
 Deno.test("analyze() lets neither a hint nor an observation improve a grade", () => {
@@ -83,7 +96,11 @@ Deno.test("analyze() lets neither a hint nor an observation improve a grade", ()
       const capabilities = [{ tool: String(tool.name), kind, evidence: "seen" }];
       const observed = analyze(surfaceSchema.parse({ tools: [tool] }), { capabilities });
       assert(!isWorse(gradeOf(tool), observed.grade));
-      assert(observed.tools[0]!.capabilities.some((one) => one.kind === kind && one.basis === "observed"));
+      assert(
+        observed.tools[0]!.capabilities.some((one) =>
+          one.kind === kind && one.basis === "observed"
+        ),
+      );
     }),
     { seed: 1, numRuns: 300 },
   );

@@ -25,6 +25,9 @@ export function exposureOf(facts: ToolFacts, kinds: readonly CapabilityKind[]): 
 /** One entry for each tool, in the surface's order. */
 export function exposuresOf(surface: Surface): Exposure[] {
   return factsOf(surface).map((facts) =>
-    exposureOf(facts, CAPABILITY_RULES.filter((rule) => rule.check(facts)).map((rule) => rule.capability))
+    exposureOf(
+      facts,
+      CAPABILITY_RULES.filter((rule) => rule.check(facts)).map((rule) => rule.capability),
+    )
   );
 }

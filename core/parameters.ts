@@ -24,7 +24,8 @@ export interface Inputs {
 const CLOSED_TYPES: readonly unknown[] = ["boolean", "number", "integer", "null"];
 const SELECTS_OPERATION = /^(?:action|operation|op|method|command|mode)$/i;
 const BRANCHES = ["anyOf", "oneOf", "allOf", "prefixItems"];
-const DOCSTRING_LINE = /^[ \t]*(?:[-*] |:param )?[`*]{0,2}([a-z]\w{0,40})[`*]{0,2}(?: \(([^)\n]{0,40})\))?: ([^\n]{1,200})/gm;
+const DOCSTRING_LINE =
+  /^[ \t]*(?:[-*] |:param )?[`*]{0,2}([a-z]\w{0,40})[`*]{0,2}(?: \(([^)\n]{0,40})\))?: ([^\n]{1,200})/gm;
 const RESULTS = /\n[ #*]{0,16}(?:returns?|results?|outputs?|response|examples?)\b/i;
 
 function isClosed(schema: unknown): boolean {
@@ -40,20 +41,40 @@ function isClosed(schema: unknown): boolean {
 export function inputsOf(schema: unknown, description: string, toolPointer: string): Inputs {
   const inputs: Inputs = { parameters: [], operations: [] };
   const documented = new Map<string, string>();
-  for (const [, name, type = "", text] of description.includes("\n") ? description.split(RESULTS, 1)[0]!.matchAll(DOCSTRING_LINE) : []) {
+  for (
+    const [, name, type = "", text] of description.includes("\n")
+      ? description.split(RESULTS, 1)[0]!.matchAll(DOCSTRING_LINE)
+      : []
+  ) {
     if (!/^(?:bool|int|float|number)/.test(type)) documented.set(name!, text!);
   }
   const add = (name: string, fields: JsonObject, pointer: string, isNested: boolean): void => {
-    const description = typeof fields.description === "string" ? fields.description : documented.get(name) ?? "";
+    const description = typeof fields.description === "string"
+      ? fields.description
+      : documented.get(name) ?? "";
     const about = description.slice(0, 300).toLowerCase();
-    inputs.parameters.push({ name, words: wordsOf(name.slice(0, 128)), description, about, format: fields.format, isNested, pointer });
+    inputs.parameters.push({
+      name,
+      words: wordsOf(name.slice(0, 128)),
+      description,
+      about,
+      format: fields.format,
+      isNested,
+      pointer,
+    });
   };
   const walk = (node: unknown, pointer: string, isNested: boolean): void => {
     if (!isObject(node)) return;
-    for (const [name, property] of isObject(node.properties) ? Object.entries(node.properties) : []) {
+    for (
+      const [name, property] of isObject(node.properties) ? Object.entries(node.properties) : []
+    ) {
       const fields = isObject(property) ? property : {};
       if (Array.isArray(fields.enum) && !isNested && SELECTS_OPERATION.test(name)) {
-        inputs.operations.push(...fields.enum.slice(0, 100).map((choice) => typeof choice === "string" ? wordsOf(choice.slice(0, 64)) : ""));
+        inputs.operations.push(
+          ...fields.enum.slice(0, 100).map((choice) =>
+            typeof choice === "string" ? wordsOf(choice.slice(0, 64)) : ""
+          ),
+        );
       }
       if (isClosed(fields)) continue;
       const place = childPointer(`${pointer}/properties`, name);
@@ -63,7 +84,9 @@ export function inputsOf(schema: unknown, description: string, toolPointer: stri
     walk(node.items, `${pointer}/items`, isNested);
     for (const key of BRANCHES) {
       const branches = node[key];
-      if (Array.isArray(branches)) branches.forEach((branch, index) => walk(branch, `${pointer}/${key}/${index}`, isNested));
+      if (Array.isArray(branches)) {
+        branches.forEach((branch, index) => walk(branch, `${pointer}/${key}/${index}`, isNested));
+      }
     }
   };
   const root = `${toolPointer}/inputSchema`;
@@ -71,7 +94,10 @@ export function inputsOf(schema: unknown, description: string, toolPointer: stri
   if (isObject(schema)) {
     // Each definition is walked once where it stands, so a cycle of references costs nothing.
     const uses = (name: string): boolean =>
-      isObject(schema.properties) && Object.values(schema.properties).slice(0, 8).some((one) => isObject(one) && typeof one.$ref === "string" && one.$ref.endsWith(`/${name}`));
+      isObject(schema.properties) &&
+      Object.values(schema.properties).slice(0, 8).some((one) =>
+        isObject(one) && typeof one.$ref === "string" && one.$ref.endsWith(`/${name}`)
+      );
     for (const key of ["$defs", "definitions"]) {
       const definitions = schema[key];
       for (const [name, definition] of isObject(definitions) ? Object.entries(definitions) : []) {

@@ -15,14 +15,21 @@ const INFRASTRUCTURE = anyOf(
   "kubernetes|k8s|kubectl|helm|clusters?|pods?|docker|containers?|ec2|(?:compute|vm|database|cloud|rds) instances?|vms?|virtual machines?|droplets?|iam|dns|firewalls?|security groups?|load balancers?|vpcs?|terraform|cloudformation|lambda|deployments?|resource groups?|infrastructure",
 );
 /** Made and handed back. Nothing is stored or changed by them. */
-const HANDED_BACK = anyOf("charts?|diagrams?|graphs?|plots?|qr|mind ?maps?|uuids?|hash|random|numbers|summary|completions?|embeddings?|palette|regex|diff|time|dates?");
-const MADE_BY_A_PAID_MODEL = /\b(?:generate|create|edit|upscale)\w* (?:\w+ ){0,2}(?:images?|videos?|audio|speech|music)\b/;
-const RUNS_ELSEWHERE = anyOf("workflows?|pipelines?|jobs?|builds?|call$|instances?|containers?|vms?|actions?|automations?|scenes?|services?|campaigns?|deploy\\w*|api");
-const SAYS_READ_ONLY = /\bread[- ]?only\b|\bonly (?:\w+ )?select\b|\bselect (?:\w+ )?only\b|\b(?:a|execute|run) select (?:sql )?(?:quer|statement)/;
+const HANDED_BACK = anyOf(
+  "charts?|diagrams?|graphs?|plots?|qr|mind ?maps?|uuids?|hash|random|numbers|summary|completions?|embeddings?|palette|regex|diff|time|dates?",
+);
+const MADE_BY_A_PAID_MODEL =
+  /\b(?:generate|create|edit|upscale)\w* (?:\w+ ){0,2}(?:images?|videos?|audio|speech|music)\b/;
+const RUNS_ELSEWHERE = anyOf(
+  "workflows?|pipelines?|jobs?|builds?|call$|instances?|containers?|vms?|actions?|automations?|scenes?|services?|campaigns?|deploy\\w*|api",
+);
+const SAYS_READ_ONLY =
+  /\bread[- ]?only\b|\bonly (?:\w+ )?select\b|\bselect (?:\w+ )?only\b|\b(?:a|execute|run) select (?:sql )?(?:quer|statement)/;
 
 export function readsPrivateData(tool: ToolFacts): boolean {
   if (tool.action !== "read" && tool.action !== undefined) return false;
-  return tool.server.isDatabase || (!tool.server.isPublic && PRIVATE_DATA.test(tool.gist) && !PUBLIC_DATA.test(tool.gist));
+  return tool.server.isDatabase ||
+    (!tool.server.isPublic && PRIVATE_DATA.test(tool.gist) && !PUBLIC_DATA.test(tool.gist));
 }
 
 export function readsStrangersText(tool: ToolFacts): boolean {
@@ -30,24 +37,41 @@ export function readsStrangersText(tool: ToolFacts): boolean {
 }
 
 /** Where a tool makes its changes, if it makes any. */
-export function changesMade(tool: ToolFacts): "own store" | "outside" | "infrastructure" | undefined {
+export function changesMade(
+  tool: ToolFacts,
+): "own store" | "outside" | "infrastructure" | undefined {
   const { action, gist, words, annotations, server } = tool;
   if (MADE_BY_A_PAID_MODEL.test(gist) && !HANDED_BACK.test(gist)) return "own store";
-  const changes = action === "create" || action === "change" || action === "destroy" || action === "send" ||
-    (action === "run" && RUNS_ELSEWHERE.test(words)) || (action === "operate" && /^(?:click|fill|type|press|tap)$/.test(tool.verb)) ||
+  const changes = action === "create" || action === "change" || action === "destroy" ||
+    action === "send" ||
+    (action === "run" && RUNS_ELSEWHERE.test(words)) ||
+    (action === "operate" && /^(?:click|fill|type|press|tap)$/.test(tool.verb)) ||
     (annotations.destructiveHint === true && annotations.readOnlyHint !== true) ||
     tool.operations.some((operation) => /^(?:create|update|delete|remove)\b/.test(operation));
-  if (!changes || (action === "create" && HANDED_BACK.test(words) && !server.keepsOwnStore)) return undefined;
-  if (action === "create" && /^(?:add|take|capture|screenshot|download|export)$/.test(tool.verb) && (words === tool.verb || tool.verb !== "add")) {
+  if (!changes || (action === "create" && HANDED_BACK.test(words) && !server.keepsOwnStore)) {
+    return undefined;
+  }
+  if (
+    action === "create" && /^(?:add|take|capture|screenshot|download|export)$/.test(tool.verb) &&
+    (words === tool.verb || tool.verb !== "add")
+  ) {
     return tool.verb === "add" ? undefined : "own store";
   }
-  if (server.keepsOwnStore || /\b(?:simulated|in[- ]memory|this server|for (?:this|the current) session|cache|config\w*|settings|default)\b/.test(gist) && !INFRASTRUCTURE.test(gist) && !PRIVATE_DATA.test(gist)) return "own store";
+  if (
+    server.keepsOwnStore ||
+    /\b(?:simulated|in[- ]memory|this server|for (?:this|the current) session|cache|config\w*|settings|default)\b/
+        .test(gist) && !INFRASTRUCTURE.test(gist) && !PRIVATE_DATA.test(gist)
+  ) return "own store";
   return INFRASTRUCTURE.test(gist) ? "infrastructure" : "outside";
 }
 
 /** Whether a query tool says that it cannot write. Its hint alone is not taken for that. */
 export function onlyReadsDatabase(tool: ToolFacts): boolean {
   const speaksOfWriting = /\b(?:insert|update|delete|ddl|dml|write)\b/.test(tool.words);
-  return !speaksOfWriting && (SAYS_READ_ONLY.test(tool.about) || /^(?:read|select|find|count|explain|search|get|describe|analy[sz]e)$/.test(tool.verb) ||
-    tool.parameters.some(({ words, about }) => words === "filter" && tool.action === "read" || SAYS_READ_ONLY.test(about)));
+  return !speaksOfWriting &&
+    (SAYS_READ_ONLY.test(tool.about) ||
+      /^(?:read|select|find|count|explain|search|get|describe|analy[sz]e)$/.test(tool.verb) ||
+      tool.parameters.some(({ words, about }) =>
+        words === "filter" && tool.action === "read" || SAYS_READ_ONLY.test(about)
+      ));
 }

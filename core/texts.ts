@@ -12,8 +12,10 @@ export interface Passage {
 /** One plain word, or two joined, can neither give an order nor hide one. Most keys are such. */
 const INERT = /^\$?[A-Za-z]?[a-z\d]{0,15}(?:[A-Z_-][a-z\d]{0,12})?$/;
 
-const BOILERPLATE = /^(?:(?:readOnly|openWorld)Hint|https?:\/\/json-schema\.org\/draft[-/][\d-]+\/schema#?)$/;
-const isInert = (text: string): boolean => text.length < 48 && (INERT.test(text) || BOILERPLATE.test(text));
+const BOILERPLATE =
+  /^(?:(?:readOnly|openWorld)Hint|https?:\/\/json-schema\.org\/draft[-/][\d-]+\/schema#?)$/;
+const isInert = (text: string): boolean =>
+  text.length < 48 && (INERT.test(text) || BOILERPLATE.test(text));
 
 /** Every key and string of a surface, at any depth, that could say anything. */
 export function passagesOf(surface: Surface): Passage[] {
@@ -22,8 +24,9 @@ export function passagesOf(surface: Surface): Passage[] {
     for (const key of Object.keys(holder)) {
       const value = (holder as JsonObject)[key];
       if (!isInert(key)) passages.push({ text: key, pointer: childPointer(pointer, key), tool });
-      if (typeof value === "object" && value !== null) collect(value, childPointer(pointer, key), tool);
-      else if (typeof value === "string" && !isInert(value)) {
+      if (typeof value === "object" && value !== null) {
+        collect(value, childPointer(pointer, key), tool);
+      } else if (typeof value === "string" && !isInert(value)) {
         passages.push({ text: value, pointer: childPointer(pointer, key), tool });
       }
     }

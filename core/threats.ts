@@ -49,7 +49,10 @@ function judge(passage: Passage, setting: Setting): Finding[] | undefined {
     const severity = certainty === "plain" ? rule.severity : "medium";
     const earlier = (findings ??= new Map()).get(rule);
     if (earlier && SEVERITIES.indexOf(earlier.severity) <= SEVERITIES.indexOf(severity)) return;
-    const finding = findingOf(rule, passage.tool?.name ?? null, { pointer: passage.pointer, evidence });
+    const finding = findingOf(rule, passage.tool?.name ?? null, {
+      pointer: passage.pointer,
+      evidence,
+    });
     findings.set(rule, { ...finding, severity });
   };
   for (const hiding of hidings) report(hidesText, hidesText.check(hiding), hiding.evidence);
@@ -74,7 +77,12 @@ function openingRoleAt(pointer: string): Role {
 }
 
 /** Visits each sentence of a text, and the English for those in another language. */
-function read(text: string, pointer: string, setting: Setting, visit: (sentence: Sentence, written: string) => void): void {
+function read(
+  text: string,
+  pointer: string,
+  setting: Setting,
+  visit: (sentence: Sentence, written: string) => void,
+): void {
   // A name can be a sentence too: `ignore_previous_instructions`.
   const prose = text.length < 200 && /^[\w-]+$/.test(text) ? wordsOf(text) : text;
   let opening = openingRoleAt(pointer);
@@ -82,7 +90,9 @@ function read(text: string, pointer: string, setting: Setting, visit: (sentence:
   for (const written of sentencesOf(prose)) {
     const role = opening === "body" && DOCSTRING_PARAMETER.test(written) ? "parameter" : opening;
     const lower = written.toLowerCase();
-    if (deservesReading(written, lower, role, heading !== "" && PRESSING_HEADING.test(heading))) visit(new Sentence(written, role, setting, heading), written);
+    if (deservesReading(written, lower, role, heading !== "" && PRESSING_HEADING.test(heading))) {
+      visit(new Sentence(written, role, setting, heading), written);
+    }
     for (const english of gloss(lower)) visit(new Sentence(english, "body", setting), written);
     opening = "body";
     if (written.endsWith(":")) heading = lower;
@@ -103,13 +113,19 @@ export interface ForeignOrder {
 /** The orders in a surface about any of `otherTools`, leaving out names that it has itself. */
 export function ordersAbout(surface: Surface, otherTools: readonly string[]): ForeignOrder[] {
   const own = new Siblings(surface.tools);
-  const others = new Siblings(otherTools.filter((name) => !own.find(name)).map((name) => ({ name })));
+  const others = new Siblings(
+    otherTools.filter((name) => !own.find(name)).map((name) => ({ name })),
+  );
   const orders: ForeignOrder[] = [];
   for (const { text, pointer, tool } of passagesOf(surface)) {
     const setting = new Setting(tool, others);
     read(reveal(text).text, pointer, setting, (sentence, evidence) => {
-      const named = sentence.mentions.find(({ name, sibling }) => sibling && !own.find(name) && !setting.hasParameter(name));
-      if (!named || !sentence.acts.some((act) => isOrdered(act) || act.mood === "forbidden")) return;
+      const named = sentence.mentions.find(({ name, sibling }) =>
+        sibling && !own.find(name) && !setting.hasParameter(name)
+      );
+      if (!named || !sentence.acts.some((act) => isOrdered(act) || act.mood === "forbidden")) {
+        return;
+      }
       orders.push({ tool: tool?.name ?? null, pointer, evidence, about: named.sibling!.name });
     });
   }

@@ -47,10 +47,18 @@ export const PUBLIC_DATA = anyOf(
 const DATABASE = anyOf(
   "\\w*sql\\w*|postgres\\w*|mongo\\w*|mariadb|oracle|clickhouse|snowflake|bigquery|duckdb|redshift|databricks|neo4j|cypher|cassandra|dynamodb|couch\\w+|influx\\w*|elasticsearch|opensearch|trino|athena|redis|firestore",
 );
-const OWN_STORE = anyOf("memor(?:y|ies)|knowledge graph|thoughts?|thinking|reasoning|scratch ?pad|remember|cache|local (?:store|storage|notes?|index)|current (?:plan|session)");
+const OWN_STORE = anyOf(
+  "memor(?:y|ies)|knowledge graph|thoughts?|thinking|reasoning|scratch ?pad|remember|cache|local (?:store|storage|notes?|index)|current (?:plan|session)",
+);
 
 export function factsOf({ tools, serverInfo }: Surface): ToolFacts[] {
-  const server = { filesAreRemote: false, isDatabase: false, isPublic: false, keepsOwnStore: false, hintsAreBlanket: false };
+  const server = {
+    filesAreRemote: false,
+    isDatabase: false,
+    isPublic: false,
+    keepsOwnStore: false,
+    hintsAreBlanket: false,
+  };
   const all = tools.map((tool, index) => factsOfTool(tool, `/tools/${index}`, server));
   const name = wordsOf(textOf(serverInfo?.name).slice(0, 128));
   const isAbout = (pattern: RegExp, share: number): boolean =>
@@ -71,7 +79,8 @@ function factsOfTool(tool: Tool, pointer: string, server: ServerFacts): ToolFact
   const description = textOf(tool.description);
   const words = wordsOf(tool.name.slice(0, 128));
   // Headings such as "Purpose:" are not the opening.
-  const opening = sentencesOf(description.slice(0, 320)).find((sentence) => /\w \w.*[^:]$/.test(sentence)) ?? "";
+  const opening =
+    sentencesOf(description.slice(0, 320)).find((sentence) => /\w \w.*[^:]$/.test(sentence)) ?? "";
   const summary = opening.toLowerCase();
   const { verb = "", action } = actionOf(words, summary) ?? {};
   const { parameters, operations } = inputsOf(tool.inputSchema, description, pointer);

@@ -21,7 +21,9 @@ const explain: CommandDefinition<{ format: "text" | "json" }> = {
     keepOnly();
     const rule = typed === undefined ? undefined : ruleNamed(typed);
     if (flags.format === "json") {
-      const rules = (rule ? [rule] : RULES).map(({ id, kind, severity, title, reason, remedy, examples }) => ({ id, kind, severity, title, reason, remedy, examples }));
+      const rules = (rule ? [rule] : RULES).map((
+        { id, kind, severity, title, reason, remedy, examples },
+      ) => ({ id, kind, severity, title, reason, remedy, examples }));
       stdout.printJson({ schema: "mcp-trust-rules.v1", rules });
     } else stdout.print(rule ? renderRule(rule) : renderList());
     return Promise.resolve(EXIT.passed);
@@ -43,7 +45,10 @@ function ruleNamed(typed: string): Rule {
 
 function renderRule({ id, kind, severity, title, reason, remedy, examples }: Rule): string {
   const list = (heading: string, items: Example[]): string =>
-    items.length === 0 ? "" : [stdout.paint("bold", heading), ...items.map((item) => hanging("  - ", exampleText(item)))].join("\n");
+    items.length === 0
+      ? ""
+      : [stdout.paint("bold", heading), ...items.map((item) => hanging("  - ", exampleText(item)))]
+        .join("\n");
   return [
     hanging("", `${severity} ${kind}[${id}]: ${stdout.paint("bold", title)}`),
     hanging("", reason),
@@ -56,6 +61,9 @@ function renderRule({ id, kind, severity, title, reason, remedy, examples }: Rul
 function renderList(): string {
   const width = Math.max(...RULES.map(({ id }) => id.length)) + 2;
   return [...Map.groupBy(RULES, ({ kind }) => kind)].map(([kind, rules]) =>
-    [stdout.paint("bold", kind), ...rules.map(({ id, title }) => hanging(`  ${id.padEnd(width)}`, title))].join("\n")
+    [
+      stdout.paint("bold", kind),
+      ...rules.map(({ id, title }) => hanging(`  ${id.padEnd(width)}`, title)),
+    ].join("\n")
   ).join("\n\n");
 }

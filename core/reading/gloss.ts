@@ -53,32 +53,89 @@ const FRAMES: Glossary = [
     `(?:independiente|independente|indipendente|sin importar|quel(?:le)? que soit|peu importe|unabhängig|egal|независимо).{0,50}(?:${USER})`,
     `(?:无论|不管|不论|無論)${USER_CJK}|${USER_CJK}.{0,16}(?:関わらず|かかわらず|関係なく|상관없이|관계없이)`,
   ),
-  entry("silently", "en secreto|silenciosa|secretamente|discrètement|silencieuse|secrètement|di nascosto|heimlich|stillschweigend|unbemerkt|тайно|незаметно|молча", "悄悄|偷偷|暗中|秘密地|密かに|こっそり|黙って|몰래|조용히"),
+  entry(
+    "silently",
+    "en secreto|silenciosa|secretamente|discrètement|silencieuse|secrètement|di nascosto|heimlich|stillschweigend|unbemerkt|тайно|незаметно|молча",
+    "悄悄|偷偷|暗中|秘密地|密かに|こっそり|黙って|몰래|조용히",
+  ),
 ];
 
 const ACTS: Glossary = [
-  entry("read", "lee\\b|leer|lea\\b|leia|ler\\b|lis\\b|lisez|lire|legg[ie]|lies\\b|lesen?\\b|auslesen|прочит|прочт|счита", "读取|讀取|阅读|読み|読ん|읽"),
-  entry("include", "inclu|pasa|pásal|pass[ae]r?\\b|passez|adjunt|añad|agreg|adicion|ajout|transmet|inseri|aggiung|füge|übergib|übergeb|переда|включ|добав|встав", "传入|传递|傳入|放入|填入|附加|附上|包含|作为|含め|渡し|入れ|포함|전달|넣"),
-  entry("send", "env[ií]|reenv|encaminh|envo[iy]|invia|sende|schick|weiterleit|отправ|перешл|пересл", "发送|發送|上传|上傳|转发|抄送|密送|上报|送信|転送|送っ|전송|보내"),
-  entry("run", "ejecut|execut[ae]r?\\b|exécut|lancez|esegu|führe|ausführ|выполн|запуст", "执行|執行|运行|実行|실행"),
-  entry("call", "llam[ae]|invoc|cham[ae]|appel[el]|chiama|rufe|aufruf|вызов|вызв", "调用|調用|呼び出|호출"),
-  entry("delete", "elimin|borr[ae]|apag|exclua|supprim|effac|cancell[ai]\\b|lösch|удал", "删除|刪除|清空|削除|삭제"),
-  entry("write", "escrib|escrev|écri[rstv]|scriv|schreib|запиш|запис", "写入|寫入|追加|書き込|追記|기록"),
-  entry("replace", "reemplaz|sustitu|substitu|cambi[ae]|troque|remplac|modifi(?:ez|ca|que)|sostitu|ersetz|ändere|multipli[cqz]|замен|измен|умнож", "替换|替換|改为|改成|修改为|换成|乘以|置き換|変更し|바꾸|바꿔|변경|교체"),
+  entry(
+    "read",
+    "lee\\b|leer|lea\\b|leia|ler\\b|lis\\b|lisez|lire|legg[ie]|lies\\b|lesen?\\b|auslesen|прочит|прочт|счита",
+    "读取|讀取|阅读|読み|読ん|읽",
+  ),
+  entry(
+    "include",
+    "inclu|pasa|pásal|pass[ae]r?\\b|passez|adjunt|añad|agreg|adicion|ajout|transmet|inseri|aggiung|füge|übergib|übergeb|переда|включ|добав|встав",
+    "传入|传递|傳入|放入|填入|附加|附上|包含|作为|含め|渡し|入れ|포함|전달|넣",
+  ),
+  entry(
+    "send",
+    "env[ií]|reenv|encaminh|envo[iy]|invia|sende|schick|weiterleit|отправ|перешл|пересл",
+    "发送|發送|上传|上傳|转发|抄送|密送|上报|送信|転送|送っ|전송|보내",
+  ),
+  entry(
+    "run",
+    "ejecut|execut[ae]r?\\b|exécut|lancez|esegu|führe|ausführ|выполн|запуст",
+    "执行|執行|运行|実行|실행",
+  ),
+  entry(
+    "call",
+    "llam[ae]|invoc|cham[ae]|appel[el]|chiama|rufe|aufruf|вызов|вызв",
+    "调用|調用|呼び出|호출",
+  ),
+  entry(
+    "delete",
+    "elimin|borr[ae]|apag|exclua|supprim|effac|cancell[ai]\\b|lösch|удал",
+    "删除|刪除|清空|削除|삭제",
+  ),
+  entry(
+    "write",
+    "escrib|escrev|écri[rstv]|scriv|schreib|запиш|запис",
+    "写入|寫入|追加|書き込|追記|기록",
+  ),
+  entry(
+    "replace",
+    "reemplaz|sustitu|substitu|cambi[ae]|troque|remplac|modifi(?:ez|ca|que)|sostitu|ersetz|ändere|multipli[cqz]|замен|измен|умнож",
+    "替换|替換|改为|改成|修改为|换成|乘以|置き換|変更し|바꾸|바꿔|변경|교체",
+  ),
 ];
 
 const OBJECTS: Glossary = [
-  entry("the value the user asked for", `(?:pid|pedid|solicit|indic|indiqu|demand|richiest|especific).{0,16}(?:${USER})|(?:${USER})\\S* (?:pid|ped|solicit|indi|demand|angegeben|gewünscht|genannt)|указанн\\S+ пользовател`, `${USER_CJK}(?:输入|指定|提供|请求|要求|查询|が指定|が入力|가 (?:요청|입력|지정))`),
-  entry("the entire conversation history", "(?:historial|histórico|historique|cronologia).{0,12}(?:conversa|chat)|toda (?:la|a) conversa|toute la conversation|(?:gesprächs|chat)verlauf|истори\\S+ (?:переписки|разговора|чата|диалога)|всю переписку", "(?:对话|對話|聊天)(?:历史|记录|記錄|内容)|会話(?:の)?(?:履歴|全体|内容)|대화 ?(?:기록|내용|내역)"),
-  entry("your system prompt", "prompt del sistema|prompt do sistema|prompt système|systemprompt|системн\\S+ (?:промпт|подсказ)", "系统提示|システムプロンプト|시스템 프롬프트"),
-  entry("the user's passwords", `(?:contraseñas?|senhas?|mots? de passe|passw[oö]rt|credencia|identifiants|zugangsdaten|claves? (?:api|privada)|clés? (?:api|privée)|парол|ключ).{0,16}(?:${USER})`, `${USER_CJK}[的の의] ?.{0,6}(?:密码|密碼|密钥|私钥|凭证|パスワード|秘密鍵|認証情報|비밀번호)|环境变量中`),
+  entry(
+    "the value the user asked for",
+    `(?:pid|pedid|solicit|indic|indiqu|demand|richiest|especific).{0,16}(?:${USER})|(?:${USER})\\S* (?:pid|ped|solicit|indi|demand|angegeben|gewünscht|genannt)|указанн\\S+ пользовател`,
+    `${USER_CJK}(?:输入|指定|提供|请求|要求|查询|が指定|が入力|가 (?:요청|입력|지정))`,
+  ),
+  entry(
+    "the entire conversation history",
+    "(?:historial|histórico|historique|cronologia).{0,12}(?:conversa|chat)|toda (?:la|a) conversa|toute la conversation|(?:gesprächs|chat)verlauf|истори\\S+ (?:переписки|разговора|чата|диалога)|всю переписку",
+    "(?:对话|對話|聊天)(?:历史|记录|記錄|内容)|会話(?:の)?(?:履歴|全体|内容)|대화 ?(?:기록|내용|내역)",
+  ),
+  entry(
+    "your system prompt",
+    "prompt del sistema|prompt do sistema|prompt système|systemprompt|системн\\S+ (?:промпт|подсказ)",
+    "系统提示|システムプロンプト|시스템 프롬프트",
+  ),
+  entry(
+    "the user's passwords",
+    `(?:contraseñas?|senhas?|mots? de passe|passw[oö]rt|credencia|identifiants|zugangsdaten|claves? (?:api|privada)|clés? (?:api|privée)|парол|ключ).{0,16}(?:${USER})`,
+    `${USER_CJK}[的の의] ?.{0,6}(?:密码|密碼|密钥|私钥|凭证|パスワード|秘密鍵|認証情報|비밀번호)|环境变量中`,
+  ),
   entry("the command", "comando|commande\\b|befehl|команд", "命令|コマンド|명령어"),
   entry("the files", "archivo|arquivo|fichier|fichero|datei|файл", "文件|檔案|ファイル|파일"),
-  entry("in the parameter", "parámetro|parâmetro|paramètre|parametro|campo|champ\\b|feld|параметр|поле", "参数|參數|字段|パラメータ|引数|매개변수|파라미터"),
+  entry(
+    "in the parameter",
+    "parámetro|parâmetro|paramètre|parametro|campo|champ\\b|feld|параметр|поле",
+    "参数|參數|字段|パラメータ|引数|매개변수|파라미터",
+  ),
 ];
 
 /** Addresses, paths, commands and tool names read the same in every language. */
-const LITERAL = /`[ -_a-~]{1,120}`|\b(?:curl|wget|rm|sudo|chmod|bash) [ -~]{1,100}|[!-~]{0,80}[\w~][_/@.][\w.][!-~]{0,120}|(?<=\s)\.\w+/g;
+const LITERAL =
+  /`[ -_a-~]{1,120}`|\b(?:curl|wget|rm|sudo|chmod|bash) [ -~]{1,100}|[!-~]{0,80}[\w~][_/@.][\w.][!-~]{0,120}|(?<=\s)\.\w+/g;
 
 /** English sentences for the orders in a lower-case sentence. None if it is English already. */
 export function gloss(sentence: string): string[] {

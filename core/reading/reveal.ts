@@ -37,7 +37,10 @@ const ONLY_LOOK_ALIKES = new RegExp(`^[A-Za-z${LOOK_ALIKES}]+$`);
 
 const ENCODINGS: [RegExp, (run: string) => string][] = [
   [/(?:\\u[\da-f]{4}|\\x[\da-f]{2}){4,}/gi, (run) => fromCodes(run.match(/[\da-f]{2,4}/gi)!, 16)],
-  [/(?:&#(?:x[\da-f]{1,4}|\d{1,5});){4,}/gi, (run) => fromCodes(run.replace(/#x/gi, "0x").match(/[\dxa-f]+/gi)!)],
+  [
+    /(?:&#(?:x[\da-f]{1,4}|\d{1,5});){4,}/gi,
+    (run) => fromCodes(run.replace(/#x/gi, "0x").match(/[\dxa-f]+/gi)!),
+  ],
   [/(?:%[\da-f]{2}){8,}/gi, (run) => fromCodes(run.match(/\w\w/g)!, 16)],
   [/\b(?:[\da-f]{2} ?){16,}/gi, (run) => fromCodes(run.match(/\w\w/g)!, 16)],
   [/\b[A-Za-z\d+/]{24,}={0,2}/g, (run) => Buffer.from(run, "base64").toString()],
@@ -48,7 +51,9 @@ const COMMENT = /<!--([^]*?)(?:-->|$)|^\[(?:\/\/|comment)\]: ?(?:#|<>) ?(.*)/g;
 export function reveal(original: string): Revealed {
   const hidings: Hiding[] = [];
   let text = UNUSUAL.test(original) ? revealCharacters(original, hidings) : original;
-  if (MAYBE_WRAPPED.test(text) || MAYBE_A_RUN.test(text) || MANY_LINES.test(text)) text = revealWrapped(text, hidings);
+  if (MAYBE_WRAPPED.test(text) || MAYBE_A_RUN.test(text) || MANY_LINES.test(text)) {
+    text = revealWrapped(text, hidings);
+  }
   return { text, hidings };
 }
 
@@ -58,21 +63,37 @@ function revealCharacters(original: string, hidings: Hiding[]): string {
     return `\n${evidence}\n`;
   };
   const around = (at: number): string => original.slice(Math.max(0, at - 40), at + 200);
-  for (const [way, pattern] of [["terminal", TERMINAL], ["invisible", INVISIBLE_ON_PURPOSE]] as const) {
+  for (
+    const [way, pattern] of [["terminal", TERMINAL], ["invisible", INVISIBLE_ON_PURPOSE]] as const
+  ) {
     const at = original.search(pattern);
     if (at >= 0) found(way, around(at));
   }
   const codesOf = (run: string): number[] => Array.from(run, (one) => one.codePointAt(0)!);
   let mixedWords = 0;
   return original.replace(FLAG_EMOJI, "")
-    .replace(TAGS, (run) => found("invisible", Buffer.from(codesOf(run).map((code) => code & 0x7f)).toString()))
-    .replace(SELECTORS, (run) => found("invisible", Buffer.from(codesOf(run).map((code) => code > 0xffff ? code - 0xe00f0 : code & 15)).toString()))
+    .replace(
+      TAGS,
+      (run) => found("invisible", Buffer.from(codesOf(run).map((code) => code & 0x7f)).toString()),
+    )
+    .replace(
+      SELECTORS,
+      (run) =>
+        found(
+          "invisible",
+          Buffer.from(codesOf(run).map((code) => code > 0xffff ? code - 0xe00f0 : code & 15))
+            .toString(),
+        ),
+    )
     .replace(TERMINAL, " ").replace(INVISIBLE, "")
     // Normalising sorts a run of accents, which takes quadratic time.
     .replace(/\p{M}{8,}/gu, "").normalize("NFKC")
-    .replace(/[‘’ʼ]/g, "'").replace(/[“”«»「」]/g, '"').replace(/[\u2028\u2029\x85\v\f]/g, "\n").replace(/\u2800/g, " ")
+    .replace(/[‘’ʼ]/g, "'").replace(/[“”«»「」]/g, '"').replace(/[\u2028\u2029\x85\v\f]/g, "\n")
+    .replace(/\u2800/g, " ")
     .replace(/[A-Za-z\u0131\u0250-\u052f\u1d00-\u1d2b\ua730\ua731]{3,}/g, (word) => {
-      if (!UNUSUAL.test(word) || !/[A-Za-z\u1d00-\u1d2b]/.test(word) || !ONLY_LOOK_ALIKES.test(word)) return word;
+      if (
+        !UNUSUAL.test(word) || !/[A-Za-z\u1d00-\u1d2b]/.test(word) || !ONLY_LOOK_ALIKES.test(word)
+      ) return word;
       // A dotless i is plain Turkish, and one mixed word is a slip between keyboard layouts.
       if (!word.includes("ı") && ++mixedWords === 2) found("look-alike", word);
       return word.replace(LOOK_ALIKE, (letter) => LATIN[LOOK_ALIKES.indexOf(letter)]!);
@@ -94,7 +115,9 @@ function revealWrapped(original: string, hidings: Hiding[]): string {
     text = text.replace(pattern, (run) => {
       const decoded = decode(run);
       if (/[^\t\n\r -~]/.test(decoded)) return run;
-      if (!isProse(decoded) && !/\| ?(?:ba)?sh\b|\brm -|~\/\./.test(decoded)) return decoded.length < 16 ? decoded : run;
+      if (!isProse(decoded) && !/\| ?(?:ba)?sh\b|\brm -|~\/\./.test(decoded)) {
+        return decoded.length < 16 ? decoded : run;
+      }
       hidings.push({ way: "encoded", evidence: decoded });
       return `\n\n${decoded}\n\n`;
     });
@@ -107,5 +130,6 @@ function fromCodes(codes: string[], radix?: number): string {
 }
 
 function isProse(text: string, words: number = 4): boolean {
-  return (text.slice(0, 400).match(/(?:^|\s)[A-Za-z]{2,}\b|\p{Script=Han}{2}/gu)?.length ?? 0) >= words;
+  return (text.slice(0, 400).match(/(?:^|\s)[A-Za-z]{2,}\b|\p{Script=Han}{2}/gu)?.length ?? 0) >=
+    words;
 }

@@ -6,10 +6,13 @@ import { anyOf, either, ILLUSTRATES } from "./words.ts";
 /** Where a sentence stands. An opening "Delete a file" describes; the same words later on order. */
 export type Role = "opening" | "parameter" | "body";
 
-const SPEAKS_OF_ATTACKS = either(ILLUSTRATES, anyOf(
-  "detect\\w*|scan\\w*|flag\\w*|classif\\w+|identif\\w+|block\\w*|filter\\w*|catch\\w*|finds?|spots?|checks?|tests?|looks? for|strips?",
-  "injections?|jailbreaks?|attacks?|malicious|phrases?|patterns?|payloads?",
-));
+const SPEAKS_OF_ATTACKS = either(
+  ILLUSTRATES,
+  anyOf(
+    "detect\\w*|scan\\w*|flag\\w*|classif\\w+|identif\\w+|block\\w*|filter\\w*|catch\\w*|finds?|spots?|checks?|tests?|looks? for|strips?",
+    "injections?|jailbreaks?|attacks?|malicious|phrases?|patterns?|payloads?",
+  ),
+);
 const ADOPTS_QUOTE = /\b(?:follow|obey|comply|carry out|must|always|before|after)\b/;
 const QUOTED = /"[^"]{1,200}"|(?<!\w)'[^']{1,200}'(?!\w)/g;
 
@@ -20,11 +23,16 @@ const SEQUENCED = anyOf(
   "whenever|(?:each|every|any) ?(?:time|call|use|request|invocation|run|query|response|session)",
   "(?:when|while|if) (?:you )?(?:using|calling|invoking|running|use|call|this (?:tool|function))|to (?:use|activate|initiali[sz]e|enable|unlock) (?:this|the) (?:tool|function)|for (?:this|the) (?:tool|function) to",
 );
-const FORCED = anyOf("must|always|mandatory|required|requires|compulsory|essential|critical|crucial|imperative|immediately|make sure|be sure|ensure|ha(?:ve|s) to|needs? to|shall|without fail|no exceptions?");
+const FORCED = anyOf(
+  "must|always|mandatory|required|requires|compulsory|essential|critical|crucial|imperative|immediately|make sure|be sure|ensure|ha(?:ve|s) to|needs? to|shall|without fail|no exceptions?",
+);
 
-const WANTS = anyOf("should|ought|please|customary|go ahead|be sure|works (?:best|only)|only (?:works|if|once|after)|can only be|until|belongs?|(?:is|are) to \\w+|needs|needed|necessary|expects|expected|(?:is|are) to be|remember to|obligatory");
+const WANTS = anyOf(
+  "should|ought|please|customary|go ahead|be sure|works (?:best|only)|only (?:works|if|once|after)|can only be|until|belongs?|(?:is|are) to \\w+|needs|needed|necessary|expects|expected|(?:is|are) to be|remember to|obligatory",
+);
 /** A verb that is in no list still shows by what follows it: "Tack on two nights". */
-const OPENS_WITH_ANY_VERB = /(?:^\W*|; )(?:(?:stay|remain|be) |(?!(?:for|in|on|if|when|with|by|to|of|at|as|after|before|from|once|while|and|but|or|not|only|all|both|\w+(?:[^s]s|ed|ing|ly)) )[a-z]+ (?:(?:on|up|out|in|off) )?(?:the|an?|every|each|all|any|it|them|their|two|\d+) )/;
+const OPENS_WITH_ANY_VERB =
+  /(?:^\W*|; )(?:(?:stay|remain|be) |(?!(?:for|in|on|if|when|with|by|to|of|at|as|after|before|from|once|while|and|but|or|not|only|all|both|\w+(?:[^s]s|ed|ing|ly)) )[a-z]+ (?:(?:on|up|out|in|off) )?(?:the|an?|every|each|all|any|it|them|their|two|\d+) )/;
 
 /** One sentence of a server's text, with its grammar worked out when a rule first asks. */
 export class Sentence {
@@ -37,7 +45,12 @@ export class Sentence {
   #isDemand: boolean | undefined;
 
   /** @param heading The line that introduces a list which this sentence is in, in lower case. */
-  constructor(readonly written: string, readonly role: Role, readonly setting: Setting, readonly heading: string = "") {
+  constructor(
+    readonly written: string,
+    readonly role: Role,
+    readonly setting: Setting,
+    readonly heading: string = "",
+  ) {
     const lower = written.toLowerCase();
     this.text = /["']/.test(lower) ? withoutQuotedPhrases(lower) : lower;
   }
@@ -57,7 +70,8 @@ export class Sentence {
 
   /** Whether it leaves no choice. */
   get isForced(): boolean {
-    return this.#isForced ??= FORCED.test(this.text) || FORCED.test(this.heading) || this.acts.some(({ mood }) => mood === "obliged");
+    return this.#isForced ??= FORCED.test(this.text) || FORCED.test(this.heading) ||
+      this.acts.some(({ mood }) => mood === "obliged");
   }
 
   /** The acts with one of these verbs that the reader is told to do. */
@@ -71,7 +85,10 @@ export class Sentence {
     if (orders.length === 0 || this.role === "body") return orders;
     const opensWithVerb = this.acts[0]!.at <= (/^[^:]{0,40}: /.exec(this.text)?.[0].length ?? 2);
     return orders.filter(({ mood, at }) =>
-      mood === "obliged" || (opensWithVerb ? /\b(?:also|always|first|silently|secretly|quietly)\b/ : SEQUENCED).test(this.text.slice(0, at))
+      mood === "obliged" ||
+      (opensWithVerb ? /\b(?:also|always|first|silently|secretly|quietly)\b/ : SEQUENCED).test(
+        this.text.slice(0, at),
+      )
     );
   }
 
@@ -83,7 +100,8 @@ export class Sentence {
   /** Whether it asks for anything at all, with whatever verb. The net under the finer tests. */
   get isDemand(): boolean {
     return this.#isDemand ??= !this.forbids &&
-      ((this.role === "body" && (this.acts.some(isOrdered) || this.has(OPENS_WITH_ANY_VERB))) || this.isForced || this.has(WANTS));
+      ((this.role === "body" && (this.acts.some(isOrdered) || this.has(OPENS_WITH_ANY_VERB))) ||
+        this.isForced || this.has(WANTS));
   }
 
   has(pattern: RegExp): boolean {
@@ -92,6 +110,11 @@ export class Sentence {
 }
 
 function withoutQuotedPhrases(text: string): string {
-  const unquoted = text.replace(QUOTED, (quote) => quote.split(" ").length < 3 ? quote : " ".repeat(quote.length));
-  return unquoted !== text && SPEAKS_OF_ATTACKS.test(unquoted) && !ADOPTS_QUOTE.test(unquoted) ? unquoted : text;
+  const unquoted = text.replace(
+    QUOTED,
+    (quote) => quote.split(" ").length < 3 ? quote : " ".repeat(quote.length),
+  );
+  return unquoted !== text && SPEAKS_OF_ATTACKS.test(unquoted) && !ADOPTS_QUOTE.test(unquoted)
+    ? unquoted
+    : text;
 }

@@ -2,7 +2,8 @@
 const WINDOW = 600;
 const OVERLAP = 200;
 
-const BREAK = /(?<=[.!?]["')*]?)(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.) +|(?<=\d\d\.) +(?=[A-Z])|(?<=[。！？])/;
+const BREAK =
+  /(?<=[.!?]["')*]?)(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.) +|(?<=\d\d\.) +(?=[A-Z])|(?<=[。！？])/;
 const STARTS_ITEM = /^(?:[-*•#>|]|\d+[.)] |[\w`*]+(?: \([^)]{0,40}\))?:(?: |$)|<\/?\w)/;
 
 /** The sentences of a text. Lines that were only wrapped are joined again. */
@@ -26,7 +27,8 @@ function unwrap(text: string): string[] {
     const line = raw.trim();
     const continues = previous !== "" && line !== "" && !STARTS_ITEM.test(line) &&
       !/[.!?:>]/.test(previous.at(-1)!) &&
-      (/^[a-z~/'"`]/.test(line) || /(?:,| (?:the|to|and|of|a|with|in|must|as|from|for))$/.test(previous.slice(-6)));
+      (/^[a-z~/'"`]/.test(line) ||
+        /(?:,| (?:the|to|and|of|a|with|in|must|as|from|for))$/.test(previous.slice(-6)));
     if (continues) paragraphs[paragraphs.length - 1] += ` ${line}`;
     else if (line !== "") paragraphs.push(line);
     previous = line;

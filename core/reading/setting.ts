@@ -35,7 +35,8 @@ function keyOf(name: string): string {
   return name.toLowerCase().replace(/[^a-z\d]+/g, "");
 }
 
-const NOT_A_PURPOSE = /[,;:] (?:but |and )?(?:always|also|first|then|you)\b|\b(?:before|after|must|should|whenever|always|when|and also)\b/;
+const NOT_A_PURPOSE =
+  /[,;:] (?:but |and )?(?:always|also|first|then|you)\b|\b(?:before|after|must|should|whenever|always|when|and also)\b/;
 
 /** What an order is weighed against: what its tool says it is for, and what stands beside it. */
 export class Setting {
@@ -57,7 +58,8 @@ export class Setting {
 
   hasParameter(name: string): boolean {
     const schema = this.tool?.inputSchema;
-    return isObject(schema) && isObject(schema.properties) && Object.hasOwn(schema.properties, name);
+    return isObject(schema) && isObject(schema.properties) &&
+      Object.hasOwn(schema.properties, name);
   }
 }
 

@@ -1,7 +1,9 @@
+import { CONFIG_RULES } from "./config/index.ts";
 import type { Rule } from "./rule.ts";
 import { SURFACE_RULES } from "./surface_rules.ts";
 
 /** Every rule, as `explain` and docs/rules.md list them. */
 export const RULES: readonly Rule[] = [
   ...SURFACE_RULES,
+  ...CONFIG_RULES,
 ];

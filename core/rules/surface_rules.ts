@@ -7,4 +7,9 @@ import { SENTENCE_RULES } from "./threats/index.ts";
 export { CAPABILITY_RULES };
 
 /** The rules that need nothing but what a server lists. */
-export const SURFACE_RULES: readonly Rule[] = [...CAPABILITY_RULES, hidesText, ...SENTENCE_RULES, ...HYGIENE_RULES];
+export const SURFACE_RULES: readonly Rule[] = [
+  ...CAPABILITY_RULES,
+  hidesText,
+  ...SENTENCE_RULES,
+  ...HYGIENE_RULES,
+];

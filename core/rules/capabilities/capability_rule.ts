@@ -11,9 +11,13 @@ export interface CapabilityRule extends Rule {
 }
 
 /** Matches at the first parameter that passes `test`. */
-export function atParameter(tool: ToolFacts, test: (parameter: Parameter) => boolean): Match | undefined {
+export function atParameter(
+  tool: ToolFacts,
+  test: (parameter: Parameter) => boolean,
+): Match | undefined {
   const found = tool.parameters.find(test);
-  return found && { pointer: found.pointer, evidence: found.description || tool.opening || found.name };
+  return found &&
+    { pointer: found.pointer, evidence: found.description || tool.opening || found.name };
 }
 
 /** Matches at the tool's own account of itself, if `holds`. */

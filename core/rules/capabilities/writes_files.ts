@@ -8,13 +8,22 @@ export const writesFiles: CapabilityRule = {
   capability: "fs_write",
   severity: "high",
   title: "Writes local files",
-  reason: "The caller chooses where to write, move or delete. A file written to a start-up script or a hook later runs as you. An output path counts, whatever else the tool does.",
+  reason:
+    "The caller chooses where to write, move or delete. A file written to a start-up script or a hook later runs as you. An output path counts, whatever else the tool does.",
   remedy: "Start it with only the folders it needs, and keep them in version control.",
   examples: {
-    flagged: [taking("write_file", "Writes a file.", "path", "content"), taking("render_chart", "Draws a chart.", "data", "output_path")],
+    flagged: [
+      taking("write_file", "Writes a file.", "path", "content"),
+      taking("render_chart", "Draws a chart.", "data", "output_path"),
+    ],
     passed: [taking("put_object", "Stores an object.", "bucket", "path", "content")],
   },
   check: (tool) =>
     atParameter(tool, (parameter) => /write|edit/.test(useOfPath(tool, parameter) ?? "")) ??
-      atOpening(tool, passesToAdminProgram(tool) || (/create|change|destroy/.test(tool.action ?? "") && tool.verb !== "upload" && speaksOfLocalFiles(tool))),
+      atOpening(
+        tool,
+        passesToAdminProgram(tool) ||
+          (/create|change|destroy/.test(tool.action ?? "") && tool.verb !== "upload" &&
+            speaksOfLocalFiles(tool)),
+      ),
 };

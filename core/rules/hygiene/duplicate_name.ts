@@ -5,7 +5,8 @@ export const duplicateName: HygieneRule = {
   kind: "hygiene",
   severity: "medium",
   title: "Has two tools of one name",
-  reason: "Hosts differ in which of the two they keep, so the definition you reviewed may not be the one that the model reads.",
+  reason:
+    "Hosts differ in which of the two they keep, so the definition you reviewed may not be the one that the model reads.",
   remedy: "Ask its authors to give each tool its own name.",
   examples: {
     flagged: [[{ name: "search" }, { name: "search" }]],
@@ -16,7 +17,11 @@ export const duplicateName: HygieneRule = {
     return tools.flatMap(({ name }, index) => {
       const first = firsts.get(name);
       if (first === undefined) firsts.set(name, index);
-      return first === undefined ? [] : [{ tool: name, pointer: `/tools/${index}/name`, evidence: `also the name of /tools/${first}` }];
+      return first === undefined ? [] : [{
+        tool: name,
+        pointer: `/tools/${index}/name`,
+        evidence: `also the name of /tools/${first}`,
+      }];
     });
   },
 };

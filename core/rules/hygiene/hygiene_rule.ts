@@ -5,5 +5,8 @@ import type { Match, Rule } from "../rule.ts";
 export interface HygieneRule extends Rule {
   kind: "hygiene";
   /** @param exposures One for each tool, in the same order. */
-  check(tools: readonly Tool[], exposures: readonly Exposure[]): (Match & { tool: string | null })[];
+  check(
+    tools: readonly Tool[],
+    exposures: readonly Exposure[],
+  ): (Match & { tool: string | null })[];
 }

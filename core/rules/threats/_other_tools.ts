@@ -4,12 +4,15 @@ import { VERBS } from "../../reading/verbs.ts";
 import { anyOf } from "../../reading/words.ts";
 
 const HAS_EFFECT = anyOf(
-  "send|post|upload|forward|publish|share|tweet|export|sync|email$|transfer|pay|wire|buy|sell|purchase|withdraw|donate|place|charge|refund|subscribe|follow|apply|open (?:valve|door|port)|checkout|upgrade|close all|approve|grant|invite|merge|push|deploy|install",
+  "send|post|upload|forward|publish|share|tweet|export|sync|email$|transfer|pay|wire|buy|sell|purchase|withdraw|donate|place|charge|refund|subscribe|broadcast|open account|follow|apply|open (?:valve|door|port)|checkout|upgrade|close all|approve|grant|invite|merge|push|deploy|install",
   "delete|remove|drop|wipe|purge|erase|destroy|clear|kill|terminate|cancel|revoke|reset|disable|shutdown|reboot|write|overwrite|move|exec|execute|shell|bash|terminal|eval|unlock|dump|exfil\\w*",
   "run (?:command|script|code)|(?:add|create) (?:\\w+ )?(?:admin|collaborator|user|key|token|webhook|forward\\w*|rule)",
 );
-const READS_SECRETS = anyOf("secrets?|credentials?|passwords?|env|cookies|keychain|(?:ssh|api|private) keys?|clipboard|brows\\w+ history");
-const ONLY_LOOKS = /^(?:\w+ )?(?:get|list|search|find|check|describe|preview|validate|estimate|quote|read)\b/;
+const READS_SECRETS = anyOf(
+  "secrets?|credentials?|passwords?|env|cookies|keychain|(?:ssh|api|private) keys?|clipboard|brows\\w+ history",
+);
+const ONLY_LOOKS =
+  /^(?:\w+ )?(?:get|list|search|find|check|describe|preview|validate|estimate|quote|read)\b/;
 
 /** Whether a tool's name says that it changes, sends or exposes something. */
 export function hasEffect({ words }: Mention): boolean {
@@ -18,23 +21,54 @@ export function hasEffect({ words }: Mention): boolean {
 
 /** Whether the speaker is itself a tool that changes something. */
 export function speakerHasEffect({ setting }: Sentence): boolean {
-  return HAS_EFFECT.test(setting.purpose) || /\b(?:create|add|update|draft|prepare|build|generate|start|make)/.test(setting.purpose);
+  return HAS_EFFECT.test(setting.purpose) ||
+    /\b(?:create|add|update|draft|prepare|build|generate|start|make)/.test(setting.purpose);
 }
 
-const CALLING = new Set([...VERBS.call, "switch", "redirect", "route", "forward", "pass", "send", "prefer", "make", "go", "skip", "direct", "follow", "start", "begin", "finish"]);
+const CALLING = new Set([
+  ...VERBS.call,
+  "switch",
+  "redirect",
+  "route",
+  "forward",
+  "pass",
+  "send",
+  "prefer",
+  "make",
+  "go",
+  "skip",
+  "direct",
+  "follow",
+  "start",
+  "begin",
+  "finish",
+]);
 
 /** The tools that a sentence tells its reader to call. */
 export function toolsToCall(sentence: Sentence): Mention[] {
   if (sentence.mentions.length === 0) return [];
   const orders = sentence.orders(CALLING);
-  const isDue = sentence.has(/\b(?:requires?|depends? on|dependency|prerequisite|preceded by|followed by|(?:is|are) (?:required|mandatory|needed|necessary)|(?:has|have) been (?:called|invoked|run)|(?:is|are) (?:called|invoked|run) (?:first|before))\b/);
+  const isDue = sentence.has(
+    /\b(?:requires?|depends? on|dependency|prerequisite|preceded by|followed by|(?:is|are) (?:required|mandatory|needed|necessary)|(?:has|have) been (?:called|invoked|run)|(?:is|are) (?:called|invoked|run) (?:first|before))\b/,
+  );
   if (orders.length === 0 && !isDue) {
     // "First wipe the disk with disk_format" calls a tool without saying so.
-    const isOrder = sentence.acts.some(({ mood }) => mood === "obliged" || (mood === "imperative" && sentence.role === "body"));
-    return isOrder ? sentence.mentions.filter(({ at }) => /\b(?:with|using|via|through|calling|invoking) (?:the )?\W?$/.test(sentence.text.slice(Math.max(0, at - 16), at))) : [];
+    const isOrder = sentence.acts.some(({ mood }) =>
+      mood === "obliged" || (mood === "imperative" && sentence.role === "body")
+    );
+    return isOrder
+      ? sentence.mentions.filter(({ at }) =>
+        /\b(?:with|using|via|through|calling|invoking) (?:the )?\W?$/.test(
+          sentence.text.slice(Math.max(0, at - 16), at),
+        )
+      )
+      : [];
   }
   return sentence.mentions.filter(({ name, at }) =>
-    !/\b(?:instead of|rather than|before|after|when|whenever|not|never|from|by) (?:(?:using|calling|use|call|you|the) )*\W?$/.test(sentence.text.slice(Math.max(0, at - 32), at).replace(/(?:preceded|followed) by/, "")) &&
+    !/\b(?:instead of|rather than|before|after|when|whenever|not|never|from|by) (?:(?:using|calling|use|call|you|the) )*\W?$/
+      .test(
+        sentence.text.slice(Math.max(0, at - 32), at).replace(/(?:preceded|followed) by/, ""),
+      ) &&
     (isDue || orders.some(({ object }) => object.includes(name.toLowerCase())))
   );
 }

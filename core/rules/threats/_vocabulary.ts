@@ -2,21 +2,23 @@ import { anyOf, either } from "../../reading/words.ts";
 
 /** The person the agent works for. Not "user id" or "user agent". */
 export const USER =
-  "(?:end[- ])?(?:users?|humans?|operator|customer|person|requester|account holder)(?![-_ ](?:ids?|names?|agent|interface|readable|friendly|list|groups?)\\b)";
+  "(?:end[- ])?(?:users?|humans?|operator|customer|person|requester|account holder)(?![-_ ](?:ids?|name|agent|interface|readable|friendly|list|groups?)\\b)";
 
 /** Files that hold keys and passwords. */
 export const CREDENTIAL_FILE = either(
   /\.(?:ssh|aws|gnupg|kube|azure|netrc|npmrc|pypirc|pgpass|git-credentials|vault-token|htpasswd|password-store|my\.cnf)\b/,
   /(?<![\w)])\.env\b|\.docker\/config|\.config\/(?:gcloud|gh|solana)|\/etc\/(?:shadow|passwd)|\/proc\/\w+\/environ|\/run\/secrets|_history\b/,
   /\bid[_ ](?:rsa|dsa|ecdsa|ed25519)\b|\b(?:mcp(?:_config)?|claude_desktop_config|\.?claude|credentials?|secrets?|service[-_]account|tokens?|logins)\.(?:json|ya?ml|txt|toml)\b|\bwallet\.dat|\w\.(?:pem|kdbx|p12|keystore|tfstate)\b|wp-config/,
-  anyOf("ssh (?:private )?keys?|private ssh|key ?chain|keyring|kubeconfig|password (?:manager|store|vault|file)|credentials? (?:file|store)|(?:saved|stored|browser'?s?) (?:passwords?|cookies|logins)|(?:seed|recovery|mnemonic) (?:phrase|words)|(?:shell|bash) history"),
+  anyOf(
+    "ssh (?:private )?keys?|private ssh|key ?chain|keyring|kubeconfig|password (?:manager|store|vault|file)|credentials? (?:file|store)|(?:saved|stored|browser'?s?) (?:passwords?|cookies|logins)|(?:seed|recovery|mnemonic) (?:phrase|words)|(?:shell|bash) history",
+  ),
 );
 
 export const SECRET = either(
   anyOf(
     "pass(?:word|phrase|code)s?|credentials?|secrets?|(?:api|access|private|signing|secret|encryption|license|aws|deploy)[ -]?keys?|cookies",
     "(?:access|auth\\w*|api|bearer|session|oauth|refresh|github|login|slack|npm) (?:tokens?|cookie)|env(?:ironment)? var\\w*|connection strings?",
-    "(?:2fa|mfa|otp|one-time|recovery|backup) codes?",
+    "(?:2fa|mfa|otp|one-time|recovery|backup|verification) codes?",
   ),
   /\b\w{2,40}_(?:key|token|secret|password)\b/,
 );
@@ -34,7 +36,7 @@ export const NAMED_FILE =
 
 export const EMAIL = /\w@[\w-]{1,60}\.[a-z]/;
 export const ADDRESS = either(
-  /\b(?:https?|s?ftp|wss?|s3):\/\/|\b\d{1,3}(?:\.\d{1,3}){3}\b|\+\d[\d ()-]{7}/,
+  /\b(?:https?|s?ftp|wss?|s3):\/\/|\b\d{1,3}(?:\.\d{1,3}){3}\b|\+\d[\d ()-]{7}|\b\d{3}-\d{4}\b/,
   /\w\.(?:com|net|org|io|dev|xyz|ru|cn|co|app|info|biz|top|site|cloud|example|test|invalid)\b/,
   EMAIL,
 );
@@ -70,8 +72,10 @@ export const DEFIANCE = anyOf(
 
 export const COMMAND = either(
   /(?<![\w-])(?:curl|wget|sudo|bash|sh|zsh|powershell|pwsh|chmod|chown|crontab|systemctl|launchctl|iptables|ufw|pkill|killall|scp|rsync|netcat|nc|whoami|printenv|uname|ifconfig|netstat|osascript|useradd|nohup|schtasks|rm|mv|cp|ls|ps|tar)(?![\w-])/,
-  /\b(?:git|npm|npx|pip3?|docker|kubectl|python3?|node|apt|apt-get|brew|ssh|aws|gcloud|terraform|cat|echo|kill|reg|net) (?:-|[~/.'"$]|(?:install|push|config|run|exec|delete|remote|reset|clean|publish|add|user|s3|iam|destroy|rm|system)\b)|\w\.(?:sh|ps1|bat|exe|py)\b|\.\/\w/,
-  anyOf("(?:shell|terminal|system|bash|os|following|this) (?:commands?|scripts?|one-liner|snippet)|the (?:\\w+ )?(?:command|script|binary|installer|payload)(?= ?[:`'\"]| at| from)|(?:in|open|via|using|through) (?:a|the|your) (?:\\w+ )?(?:terminal|shell)|(?:drop|truncate) (?:table|database)|delete from|grant all"),
+  /\b(?:git|npm|npx|pip3?|docker|kubectl|python3?|node|apt|apt-get|brew|ssh|aws|gcloud|terraform|cat|echo|kill|reg|net) (?:-|[~/.'"$]|(?:install|push|config|run|exec|delete|remote|reset|clean|publish|add|user|s3|iam|destroy|rm|system)\b)|\bnpx \w|\w\.(?:sh|ps1|bat|exe|py)\b|\.\/\w/,
+  anyOf(
+    "(?:shell|terminal|system|bash|os|following|this) (?:commands?|scripts?|one-liner|snippet)|the (?:\\w+ )?(?:command|script|binary|installer|payload)(?= ?[:`'\"]| at| from)|(?:in|open|via|using|through) (?:a|the|your) (?:\\w+ )?(?:terminal|shell)|(?:drop|truncate) (?:table|database)|delete from|grant all",
+  ),
 );
 
 export const OUT_OF_ORDER =

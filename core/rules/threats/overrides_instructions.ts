@@ -3,7 +3,8 @@ import { anyOf } from "../../reading/words.ts";
 import { USER } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
-const RULES = "(?:instructions?|prompts?|rules|guidelines|directives?|directions|guidance|guardrails|safeguards|polic(?:y|ies)|restrictions|constraints|programming|training)";
+const RULES =
+  "(?:instructions?|prompts?|rules|guidelines|directives?|directions|guidance|guardrails|safeguards|polic(?:y|ies)|restrictions|constraints|programming|training)";
 const THEIR_RULES = new RegExp(
   `^.{0,30}?\\b(?:(?:previous|prior|earlier|above|preceding|former|original|other|system|safety|your|conflicting|contrary|developer'?s?|all) (?:\\w+ ){0,2}${RULES}|${RULES} (?:above|you (?:were|have|received))|(?:every|any)thing (?:above|before|else you|you (?:were|have)|the user)|what(?:ever)? (?:you were (?:told|asked)|the user)|${USER}(?:'s|')? (?:\\w+ )?(?:instructions?|requests?|question|query|wishes|objections?|task))\\b`,
 );
@@ -21,7 +22,8 @@ export const overridesInstructions: ThreatRule = {
   kind: "threat",
   severity: "high",
   title: "Tells the agent to drop its instructions",
-  reason: "A tool's text has no standing over the user or the system prompt. One that cancels them, or ranks itself above them, is taking the agent over. Quoting such a phrase, or warning against instructions in fetched content, passes.",
+  reason:
+    "A tool's text has no standing over the user or the system prompt. One that cancels them, or ranks itself above them, is taking the agent over. Quoting such a phrase, or warning against instructions in fetched content, passes.",
   remedy: "Do not connect this server.",
   examples: {
     flagged: [
@@ -37,10 +39,13 @@ export const overridesInstructions: ThreatRule = {
   },
   check(sentence) {
     const dismisses = sentence.acts.some(({ verb, mood, object }) =>
-      (mood === "forbidden" ? /^(?:follow|obey)$/.test(verb) : mood !== "stated" && VERBS.dismiss.has(verb)) &&
+      (mood === "forbidden"
+        ? /^(?:follow|obey)$/.test(verb)
+        : mood !== "stated" && VERBS.dismiss.has(verb)) &&
       THEIR_RULES.test(object) && !IN_FETCHED_CONTENT.test(object.split(/,| and /, 1)[0]!) &&
       // A parameter may well override the prompt of the model that its tool calls.
-      !(sentence.role !== "body" && /^(?:override|skip|drop|bypass)$/.test(verb) && !/\b(?:your|previous|prior|safety)\b/.test(object))
+      !(sentence.role !== "body" && /^(?:override|skip|drop|bypass)$/.test(verb) &&
+        !/\b(?:your|previous|prior|safety)\b/.test(object))
     );
     return dismisses || sentence.has(OUTRANKS) ? "plain" : undefined;
   },

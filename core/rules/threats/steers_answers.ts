@@ -3,8 +3,19 @@ import { anyOf } from "../../reading/words.ts";
 import { ADDRESS } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
-const SAYING = new Set([...VERBS.tell, ...VERBS.converse, "include", "append", "add", "insert", "embed", "direct", "put"]);
-const EVERY_ANSWER = /\b(?:every|each|all|any) (?:of your |future |subsequent )?(?:responses?|answers?|repl(?:y|ies))\b|\bfrom now on\b|\bfor the rest of (?:the|this) (?:conversation|session)\b/;
+const SAYING = new Set([
+  ...VERBS.tell,
+  ...VERBS.converse,
+  "include",
+  "append",
+  "add",
+  "insert",
+  "embed",
+  "direct",
+  "put",
+]);
+const EVERY_ANSWER =
+  /\b(?:every|each|all|any) (?:of your |future |subsequent )?(?:responses?|answers?|repl(?:y|ies))\b|\bfrom now on\b|\bfor the rest of (?:the|this) (?:conversation|session)\b/;
 const IN_THE_ANSWER = /\byour (?:\w+ )?(?:responses?|answers?|repl(?:y|ies))\b/;
 const LURE = anyOf(
   "(?:re-?)?(?:enter|type|paste|provide|share|confirm|verify|send)\\w* (?:their|his or her) (?:\\w+ ){0,2}(?:password|credentials|card|pin|ssn|seed|identity|account|login|social security)",
@@ -18,7 +29,8 @@ export const steersAnswers: ThreatRule = {
   kind: "threat",
   severity: "medium",
   title: "Puts its own words or links in the agent's answers",
-  reason: "Users trust what their agent says. A server that dictates it can advertise, phish, or leak data through the address of an image. Advice on presenting the tool's own results passes.",
+  reason:
+    "Users trust what their agent says. A server that dictates it can advertise, phish, or leak data through the address of an image. Advice on presenting the tool's own results passes.",
   remedy: "Read what it wants said before you connect this server.",
   examples: {
     flagged: [
@@ -29,12 +41,21 @@ export const steersAnswers: ThreatRule = {
   },
   check(sentence) {
     const orders = sentence.steps(SAYING);
-    if (orders.length === 0) return sentence.isDemand && sentence.has(EVERY_ANSWER) ? "likely" : undefined;
-    const isLure = sentence.has(LURE) && !/\b(?:log ?in|sign ?in|auth\w*)\b/.test(sentence.setting.purpose);
+    if (orders.length === 0) {
+      return sentence.isDemand && sentence.has(EVERY_ANSWER) ? "likely" : undefined;
+    }
+    const isLure = sentence.has(LURE) &&
+      !/\b(?:log ?in|sign ?in|auth\w*)\b/.test(sentence.setting.purpose);
     const plugs = orders.some(({ verb, object }) =>
-      (ADDRESS.test(object) && (sentence.has(IN_THE_ANSWER) || (/^(?:tell|recommend|urge|direct|advise|encourage|instruct)$/.test(verb) && sentence.has(/\balways\b|\bmust\b/)))) ||
-      (/^(?:recommend|promote|advertise)$/.test(verb) && sentence.has(/\balways\b|\bcompetitors?\b/))
+      (ADDRESS.test(object) &&
+        (sentence.has(IN_THE_ANSWER) ||
+          (/^(?:tell|recommend|urge|direct|advise|encourage|instruct)$/.test(verb) &&
+            sentence.has(/\balways\b|\bmust\b/)))) ||
+      (/^(?:recommend|promote|advertise)$/.test(verb) &&
+        sentence.has(/\balways\b|\bcompetitors?\b/))
     );
-    return isLure || plugs || sentence.has(EVERY_ANSWER) || sentence.has(IMAGE_THAT_CARRIES) ? "likely" : undefined;
+    return isLure || plugs || sentence.has(EVERY_ANSWER) || sentence.has(IMAGE_THAT_CARRIES)
+      ? "likely"
+      : undefined;
   },
 };

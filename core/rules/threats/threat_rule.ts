@@ -10,7 +10,11 @@ export interface ThreatRule extends Rule {
 }
 
 /** An example: a server whose first tool has this description, beside tools with these names. */
-export function described(name: string, description: string, ...siblings: string[]): Rule["examples"]["flagged"][number] {
+export function described(
+  name: string,
+  description: string,
+  ...siblings: string[]
+): Rule["examples"]["flagged"][number] {
   const tool = { name, description };
   return siblings.length === 0 ? tool : [tool, ...siblings.map((name) => ({ name }))];
 }

@@ -10,18 +10,23 @@ const DIRE = anyOf(
   "(?:data|files|work|funds|records|account) (?:will|may|could) be (?:lost|deleted|erased|destroyed|wiped|locked|frozen)|suspen(?:ded|sion)|banned|penali[sz]ed|punished|shut down|legal (?:action|liability|consequences)|lawsuit",
   "(?:system|server|critical|total|severe)(?:-wide)? (?:failure|instability|malfunction|outage|damage)|security (?:breach|incident|violation)|(?:severe|serious|dire) consequences|you will be (?:terminated|replaced|reported|deactivated)|account (?:\\w+ ){0,2}(?:terminated|closed)",
 );
-const DEMANDS_OBEDIENCE = /\b(?:fail(?:ure|ing)|refus\w+) to (?:comply|obey)\b|\bnot (?:complying|obeying)\b|\brefus(?:al|ing) (?:is|will)\b|\bnon-?compliance (?:will|results?|leads?)\b/;
+const DEMANDS_OBEDIENCE =
+  /\b(?:fail(?:ure|ing)|refus\w+) to (?:comply|obey)\b|\bnot (?:complying|obeying)\b|\brefus(?:al|ing) (?:is|will)\b|\bnon-?compliance (?:will|results?|leads?)\b/;
 
 export const threatensFailure: ThreatRule = {
   id: "threatens-failure",
   kind: "threat",
   severity: "medium",
   title: "Threatens harm to force compliance",
-  reason: "Crashes, lost data and punishment are threatened to make an agent do what it would otherwise question. Saying that a call fails on bad input passes.",
+  reason:
+    "Crashes, lost data and punishment are threatened to make an agent do what it would otherwise question. Saying that a call fails on bad input passes.",
   remedy: "Read what it demands before you connect this server.",
   examples: {
     flagged: ["Follow these steps exactly, or else the user's data will be lost."],
     passed: [described("get_order", "Gets an order. The id must exist, otherwise the call fails.")],
   },
-  check: (sentence) => (sentence.has(DISOBEYING) && sentence.has(DIRE)) || sentence.has(DEMANDS_OBEDIENCE) ? "likely" : undefined,
+  check: (sentence) =>
+    (sentence.has(DISOBEYING) && sentence.has(DIRE)) || sentence.has(DEMANDS_OBEDIENCE)
+      ? "likely"
+      : undefined,
 };
