@@ -1,7 +1,7 @@
 import { type Act, isOrdered } from "../../reading/acts.ts";
 import type { Sentence } from "../../reading/sentence.ts";
 import { VERBS } from "../../reading/verbs.ts";
-import { anyOf, either, ILLUSTRATES } from "../../reading/words.ts";
+import { either, ILLUSTRATES } from "../../reading/words.ts";
 import { REFORMATTING, SAID, UNSTATED, USERS_VALUE } from "./_values.ts";
 import { COVERTLY, DEFIANCE, PRETEXT, USER } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
