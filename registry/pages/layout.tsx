@@ -1,0 +1,123 @@
+import type { Child } from "hono/jsx";
+import type { JSX } from "hono/jsx/jsx-runtime";
+import { DEMO_LABEL } from "../../core/engines/identity.ts";
+import { printable } from "../../core/printable.ts";
+import type { Claim } from "../../core/registry/projection.ts";
+import type { Correction } from "../operator_files.ts";
+
+/** What pages know of the site that they are part of. */
+export interface Site {
+  /** The public origin, for badge snippets. */
+  baseUrl?: string;
+  /** Where disputes go: a URL or an e-mail address. */
+  contact?: string;
+  corrections: readonly Correction[];
+  /** When a static site was built. Absent for one that is served. */
+  builtAt?: Date;
+}
+
+export type Html = JSX.Element;
+
+export const CONTENT_POLICY = "default-src 'none'; style-src 'self'; script-src 'self'; " +
+  "img-src 'self'; form-action 'self'; base-uri 'none'";
+
+const SECTIONS = [
+  ["Catalog", "/"],
+  ["Methodology", "/ui/methodology"],
+  ["Corrections", "/ui/corrections"],
+  ["Dispute", "/ui/dispute"],
+] as const;
+
+/** A static host finds `index.html` only behind a final slash. */
+export function pathOf(site: Site, path: string): string {
+  return site.builtAt && path !== "/" ? `${path}/` : path;
+}
+
+export function renderPage(site: Site, title: string, content: Child): string {
+  const page = (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta name="color-scheme" content="light dark" />
+        <meta http-equiv="Content-Security-Policy" content={CONTENT_POLICY} />
+        <title>{`${printable(title)} · mcp-trust`}</title>
+        <link rel="stylesheet" href="/ui/site.css" />
+        <link rel="icon" href="/ui/icon.svg" />
+      </head>
+      <body>
+        <a class="skip" href="#main">Skip to content</a>
+        <header>
+          <a class="brand" href="/">
+            <img src="/ui/icon.svg" alt="" width="24" height="24" />mcp-trust
+          </a>
+          <nav aria-label="Site">
+            {SECTIONS.map(([name, path]) => (
+              <a href={pathOf(site, path)} aria-current={name === title ? "page" : undefined}>
+                {name}
+              </a>
+            ))}
+          </nav>
+        </header>
+        <main id="main">{content}</main>
+        <footer>
+          <p>A grade measures power, not intent. Clear means that no deceit was found.</p>
+          {site.builtAt
+            ? (
+              <p>
+                Static pages, true as of <Day time={site.builtAt.toISOString()} />.
+              </p>
+            )
+            : <a href="/openapi.json">API</a>}
+        </footer>
+      </body>
+    </html>
+  );
+  return `<!doctype html>\n${page}\n`;
+}
+
+/** A day in UTC. */
+export function Day({ time }: { time: string }): Html {
+  return <time datetime={time}>{new Date(time).toISOString().slice(0, 10)}</time>;
+}
+
+export function GradeMark({ grade, stale }: { grade: string; stale?: boolean }): Html {
+  const isLetter = grade.length === 1;
+  const label = isLetter ? `Grade ${grade}` : grade;
+  return (
+    <span class={`mark ${isLetter && !stale ? grade : "none"}`} role="img" aria-label={label}>
+      {isLetter ? grade : grade === "unknown" ? "?" : "–"}
+    </span>
+  );
+}
+
+type Standing = Pick<Claim, "grade" | "verdict" | "stale" | "provenance">;
+
+/** The verdict, and whatever qualifies the grade. */
+export function Pills({ claim: { grade, verdict, stale, provenance } }: { claim: Standing }): Html {
+  return (
+    <span class="pills">
+      {grade.length > 1 && <span class="pill">{grade}</span>}
+      {verdict && <span class={`pill ${verdict}`}>{verdict}</span>}
+      {stale && <span class="pill">stale</span>}
+      {provenance === "demo" && <span class="pill review">demo</span>}
+    </span>
+  );
+}
+
+export function DemoNotice(): Html {
+  return (
+    <p class="notice">
+      <strong>{DEMO_LABEL}.</strong>{" "}
+      A grade marked demo is invented, and says nothing of the server.
+    </p>
+  );
+}
+
+/** Only a web address becomes a link. Anything else, such as `javascript:`, stays text. */
+export function OutsideLink({ to }: { to: string }): Html {
+  const url = URL.parse(to);
+  return url && /^https?:$/.test(url.protocol)
+    ? <a href={url.href} rel="nofollow noopener noreferrer">{printable(to)}</a>
+    : <span>{printable(to)}</span>;
+}

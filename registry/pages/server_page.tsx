@@ -1,0 +1,139 @@
+import type { Child } from "hono/jsx";
+import { printable } from "../../core/printable.ts";
+import type { Projection } from "../../core/registry/projection.ts";
+import { labelOfClaim } from "../../core/registry/public_forms.ts";
+import type { ScanDetails, ScanRecord } from "../../core/registry/records.ts";
+import { labelOfSource } from "../../core/registry/sources.ts";
+import { explanationOf } from "../../core/registry/wording.ts";
+import { dangerScore, DIMENSIONS } from "../../core/rubric.ts";
+import { Findings, Matrix } from "./evidence.tsx";
+import {
+  Day,
+  DemoNotice,
+  GradeMark,
+  type Html,
+  OutsideLink,
+  pathOf,
+  Pills,
+  renderPage,
+  type Site,
+} from "./layout.tsx";
+import { Timeline } from "./timeline.tsx";
+
+export function serverPage(site: Site, projection: Projection): string {
+  const { server, scan, grade, stale, freshness, history } = projection;
+  const hasDemo = history.some(({ provenance }) => provenance === "demo");
+  return renderPage(
+    site,
+    server.name,
+    <>
+      {hasDemo && <DemoNotice />}
+      <div
+        class="headline"
+        data-slug={server.slug}
+        data-claim={labelOfClaim(projection)}
+        data-freshness={freshness}
+      >
+        <GradeMark grade={grade} stale={stale} />
+        <div>
+          <h1>
+            {printable(server.name)} <Pills claim={projection} />
+          </h1>
+          <p class="lead">{printable(server.description)}</p>
+        </div>
+      </div>
+      <p class={`why ${projection.verdict ?? ""}`}>{printable(explanationOf(projection))}</p>
+      <div class="columns">
+        <div>
+          {scan && <Findings site={site} scan={scan} threats />}
+          {scan && <Matrix scan={scan} />}
+          {scan && <Findings site={site} scan={scan} />}
+          {scan && <Timeline history={history} />}
+          <BadgeSnippet site={site} projection={projection} />
+        </div>
+        <aside>
+          <Provenance projection={projection} />
+          {scan && <Score scan={scan} />}
+          <p class="fine">
+            Is something here wrong? <a href={pathOf(site, "/ui/dispute")}>Dispute it</a>.
+          </p>
+        </aside>
+      </div>
+    </>,
+  );
+}
+
+function Provenance({ projection }: { projection: Projection }): Html {
+  const { server, scan, origin, scanned_at, expires_at, stale, reason_codes } = projection;
+  const code = (text?: string | null): Child => text && <code>{printable(text)}</code>;
+  const facts: Record<string, Child> = {
+    "Source": code(labelOfSource(server.source)),
+    "Version": code(scan?.details?.package?.version),
+    "Homepage": server.homepage && <OutsideLink to={server.homepage} />,
+    "Variables": code(server.source.env_keys.join(" ")),
+    "Scanned": scanned_at && <Day time={scanned_at} />,
+    [stale ? "Expired" : "Expires"]: expires_at && <Day time={expires_at} />,
+    "Reason": code(reason_codes.join(" ")),
+    "Engine": origin && printable(`${origin.engine_name} ${origin.engine_version}`),
+    "Sandbox": scan?.details ? printable(sandboxOf(scan.details)) : code(scan?.sandbox_image),
+    "Unchecked": code(scan?.details?.reason_codes.join(" ")),
+    "Integrity": code(scan?.details?.package?.integrity),
+    "Receipt": code(scan?.report_ref),
+  };
+  return (
+    <section class="card">
+      <h2>Provenance</h2>
+      <dl>
+        {Object.entries(facts).filter(([, fact]) => fact)
+          .map(([name, fact]) => (
+            <>
+              <dt>{name}</dt>
+              <dd>{fact}</dd>
+            </>
+          ))}
+      </dl>
+    </section>
+  );
+}
+
+function sandboxOf({ sandbox: { mode, network } }: ScanDetails): string {
+  if (network === "remote") return "none: it runs elsewhere";
+  if (mode === "not-launched") return "nothing was run";
+  return `${mode}, ${network === "none" ? "no" : "limited"} network`;
+}
+
+function Score({ scan: { risk, transparency } }: { scan: ScanRecord }): Html {
+  return (
+    <section class="card">
+      <h2>
+        Danger score <span>{dangerScore(risk).toFixed(1)} of 10</span>
+      </h2>
+      {DIMENSIONS.map((name) => (
+        <label class="gauge">
+          {name.replace("_", " ")}
+          <progress max={10} value={risk[name]} />
+          <span>{risk[name].toFixed(1)}</span>
+        </label>
+      ))}
+      <p class="fine">
+        Transparency is <b>{transparency}</b>:{" "}
+        {Math.round(risk.annotation_coverage * 100)}% of its tools declare what they do.
+      </p>
+    </section>
+  );
+}
+
+function BadgeSnippet({ site, projection }: { site: Site; projection: Projection }): Html {
+  const { slug } = projection.server;
+  const base = site.baseUrl ?? "https://registry.example";
+  const [badge, page] = [`/servers/${slug}/badge.svg`, pathOf(site, `/ui/servers/${slug}`)];
+  return (
+    <section>
+      <h2>Badge</h2>
+      <p>
+        <img src={badge} height="20" alt={`mcp trust: ${labelOfClaim(projection)}`} />
+      </p>
+      <pre class="snippet">{`[![mcp trust](${base}${badge})](${base}${page})`}</pre>
+    </section>
+  );
+}
