@@ -1,0 +1,20 @@
+import type { AdvisoryRule } from "./rule.ts";
+
+export const vulnerableServer: AdvisoryRule = {
+  id: "vulnerable-server",
+  kind: "threat",
+  severity: "medium",
+  title: "This version has a serious known flaw",
+  reason:
+    "An advisory that is high, critical or unrated names the server's own package, so the flaw is in code that your agent calls. Checked with --advisories.",
+  remedy: "Use the fixed version or a later one. If there is none, read the advisory first.",
+  examples: {
+    flagged: [{ malicious: false, severity: "HIGH", isServer: true }],
+    passed: [
+      { malicious: false, severity: "LOW", isServer: true },
+      { malicious: false, severity: "HIGH", isServer: false },
+    ],
+  },
+  check: ({ malicious, severity, isServer }) =>
+    !malicious && isServer && severity !== "LOW" && severity !== "MEDIUM",
+};

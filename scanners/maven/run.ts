@@ -1,0 +1,55 @@
+import { dirname } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { CouldNotCheck } from "../../core/errors.ts";
+import { clip } from "../../core/printable.ts";
+import { redactTokens } from "../../core/secrets.ts";
+import { findProgram } from "../machine.ts";
+import { runLogged } from "../processes/run_logged.ts";
+
+export interface MavenRun {
+  success: boolean;
+  /** What Maven said went wrong, without its boilerplate. */
+  errors: string[];
+}
+
+const MOST_ERRORS = 20;
+const BOILERPLATE =
+  /^(?:$|-> \[Help|\[Help \d|To see the full|Re-run Maven|For more information|Please refer to|See |After correcting|mvn <args>)/;
+
+/** MCP_TRUST_MVN can name a wrapper, such as `./mvnw`. */
+export function findMaven(): string | undefined {
+  return Deno.env.get("MCP_TRUST_MVN") || findProgram("mvn");
+}
+
+export function requireMaven(): string {
+  const maven = findMaven();
+  if (maven) return maven;
+  const hint = "Install Maven and a JDK, or set MCP_TRUST_MVN to a wrapper such as ./mvnw.";
+  throw new CouldNotCheck("RUNTIME_MISSING", "There is no mvn on PATH", hint);
+}
+
+export async function runMaven(
+  pom: string,
+  args: readonly string[],
+  signal: AbortSignal,
+  onLine: (line: string) => void = () => {},
+): Promise<MavenRun> {
+  const errors = new Set<string>();
+  let lastLine = "";
+  const code = await runLogged([requireMaven(), "-B", "-ntp", "-f", pom, ...args], {
+    cwd: dirname(pom),
+    signal,
+    onLine(raw) {
+      const line = stripVTControlCharacters(raw);
+      onLine(line);
+      lastLine = line || lastLine;
+      const error = line.match(/^\[(?:ERROR|FATAL)\] *(.*)/)?.[1] ?? "";
+      if (errors.size < MOST_ERRORS && !BOILERPLATE.test(error)) errors.add(error);
+    },
+  });
+  if (code === 0) return { success: true, errors: [] };
+  if (signal.aborted) return { success: false, errors: ["Maven ran past the time limit"] };
+  const tidy = (line: string): string =>
+    clip(redactTokens(line.replaceAll(`${dirname(pom)}/`, "").replace(/\/\/[^/\s]*@/g, "//")), 400);
+  return { success: false, errors: (errors.size > 0 ? [...errors] : [lastLine]).map(tidy) };
+}

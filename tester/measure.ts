@@ -1,0 +1,99 @@
+import { dirname, join, relative, sep } from "node:path";
+import type { AdvisorySource } from "../core/advisories/osv.ts";
+import { type Coverage, mergeCoverage } from "../core/coverage/model.ts";
+import { type Mutant, mutationTotals } from "../core/coverage/pit.ts";
+import { addPit, makeRoomForJacoco, PIT_GOAL } from "../core/maven/plugins.ts";
+import type { Precheck } from "../core/tester/dependency_checks.ts";
+import type { Standing } from "../core/tester/report.ts";
+import { xmlOf } from "../core/xml.ts";
+import { PIT_REPORT, readCoverage, readMutants } from "../scanners/coverage/reports.ts";
+import { removeTree, statOf, walk, writeAtomically } from "../scanners/files.ts";
+import { modulesOf, type Pom, readPom } from "../scanners/maven/poms.ts";
+import { resolveProject } from "../scanners/maven/resolve.ts";
+import { runMaven } from "../scanners/maven/run.ts";
+import { runTests, type TestOptions, type TestRun } from "../scanners/maven/tests.ts";
+import { reportOn } from "../scanners/maven/vulnerabilities.ts";
+import type { Checkout } from "./workshop.ts";
+
+export interface Measured extends TestRun {
+  coverage: Coverage;
+}
+
+/** All that is known of the last kept commit. */
+export interface State {
+  commit: string;
+  /** Paths from the project's folder. */
+  poms: string[];
+  precheck: Precheck;
+  build: Measured;
+  mutants?: Mutant[];
+}
+
+export function standingOf({ build, mutants }: State): Standing {
+  const totals = mutants && mutationTotals(mutants);
+  return {
+    line: build.coverage.totals.line,
+    branch: build.coverage.totals.branch,
+    tests: build.cases.filter(({ outcome }) => outcome !== "skipped").length,
+    mutants: totals ? { detected: totals.detected, total: totals.mutants } : null,
+  };
+}
+
+function modulesIn({ project, path }: Checkout): Pom[] {
+  return modulesOf(readPom(project, path), path);
+}
+
+function pathIn({ project }: Checkout, path: string): string {
+  return relative(project, path).replaceAll(sep, "/");
+}
+
+export function pomsIn(checkout: Checkout): string[] {
+  return modulesIn(checkout).map(({ path }) => pathIn(checkout, path));
+}
+
+export function testFilesIn(checkout: Checkout): { path: string; text: string }[] {
+  return modulesIn(checkout).map(({ path }) => join(dirname(path), "src/test/java")).filter(statOf)
+    .flatMap((folder) => [...walk(folder)])
+    .filter(({ isFile, name }) => isFile && name.endsWith(".java"))
+    .map(({ path }) => ({ path: pathIn(checkout, path), text: Deno.readTextFileSync(path) }));
+}
+
+export async function precheckOf(
+  checkout: Checkout,
+  source: AdvisorySource | undefined,
+  signal: AbortSignal,
+): Promise<Precheck> {
+  const project = await resolveProject(readPom(checkout.project), { signal });
+  const report = source ? await reportOn([{ ...project, pom: "pom.xml" }], source) : null;
+  return { dependencies: project.dependencies, report };
+}
+
+/** Runs the tests. The checkout's POMs may be rewritten, so it must never be committed. */
+export async function measure(checkout: Checkout, options: TestOptions): Promise<Measured> {
+  const modules = modulesIn(checkout);
+  for (const { path, xml } of modules) {
+    if (makeRoomForJacoco(xml)) writeAtomically(path, xmlOf(xml));
+  }
+  const run = await runTests(modules, options);
+  return { ...run, coverage: mergeCoverage(run.reports.map(readCoverage)) };
+}
+
+/** Runs PIT, likewise. Returns the mutants, or why there are none. */
+export async function mutate(checkout: Checkout, signal: AbortSignal): Promise<Mutant[] | string> {
+  const modules = modulesIn(checkout);
+  const { path, xml } = modules[0]!;
+  addPit(xml, testFilesIn(checkout).some(({ text }) => text.includes("org.junit.jupiter")));
+  writeAtomically(path, xmlOf(xml));
+  const reports = modules.map((module) => join(dirname(module.path), PIT_REPORT));
+  reports.forEach(removeTree);
+  const { success, errors } = await runMaven(path, [
+    "test-compile",
+    PIT_GOAL,
+    "-DoutputFormats=XML",
+    "-DtimestampedReports=false",
+    "-DfailWhenNoMutations=false",
+    // Surefire's own @{argLine} stands for JaCoCo's agent, which PIT does not need.
+    "-DargLine=",
+  ], signal);
+  return success ? reports.filter(statOf).flatMap(readMutants) : `PIT failed: ${errors[0]}`;
+}

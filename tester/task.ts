@@ -1,0 +1,90 @@
+import { gapsOf } from "../core/coverage/gaps.ts";
+import { type Gap, showCounter, showLines } from "../core/coverage/model.ts";
+import { survivorsOf } from "../core/coverage/pit.ts";
+import { showVulnerability } from "../core/maven/report.ts";
+import { printable } from "../core/printable.ts";
+import { fixableIn } from "../core/tester/dependency_checks.ts";
+import { type Rejection, REJECTIONS } from "../core/tester/rejection.ts";
+import type { State } from "./measure.ts";
+
+const MOST_TARGETS = 8;
+const MOST_ADVISORIES = 40;
+
+const SETTING =
+  "The current folder is a throwaway copy of a Maven project. Edit its files and exit. Do not commit or touch branches: a program checks your work in a fresh build, and commits it only if it meets every rule. Nobody will answer questions.";
+
+const FIX_RULE =
+  "If a test shows a real bug, you may fix it in src/main/java, in up to 60 changed lines and without removing a method. A new test must compile and fail without the fix, and run every changed line. Otherwise leave the source alone.";
+const NO_FIX_RULE =
+  "Do not change src/main. If the code looks wrong, do not assert the wrong result: choose another target.";
+
+/** What the agent reads on stdin in a round of tests. */
+export function testsTask(state: State, fixBugs: boolean, rejections: Rejection[]): string {
+  const { coverage } = state.build;
+  const survivors = survivorsOf(state.mutants ?? [], { limit: MOST_TARGETS }).mutants;
+  return document({
+    "# Add tests": [
+      SETTING,
+      "",
+      `Lines covered: ${showCounter(coverage.totals.line)}. Branches: ${
+        showCounter(coverage.totals.branch)
+      }.`,
+    ],
+    "## Your last attempt was rejected and discarded": feedback(rejections),
+    "## Targets, the most pressing first": list(
+      gapsOf(coverage).slice(0, MOST_TARGETS).map(showGap),
+    ),
+    "## Mutants that no test kills": list(
+      survivors.map((one) => `${one.source_file}:${one.line}: ${one.description}`),
+    ),
+    "## Rules": list([
+      "Add @Test methods under src/test/java, in classes whose names end in Test, with the test library that the project uses. Line or branch coverage must rise, and `mvn test` must pass.",
+      "Each new test must reach an assertion on what the code returned or did. Use assertThrows for exceptions. Assertions on constants, and assertDoesNotThrow, do not count.",
+      "Do not edit, remove or disable an existing test, helper, class declaration or test resource. Use no @Disabled and no assumptions.",
+      "In a POM, only add dependencies with <scope>test</scope>. Create no other files, apart from new ones in src/test/resources.",
+      fixBugs ? FIX_RULE : NO_FIX_RULE,
+      ...state.mutants ? ["PIT must detect more mutants than before."] : [],
+    ]),
+  });
+}
+
+export function upgradeTask({ precheck }: State, rejections: Rejection[]): string {
+  const advisories = [...new Set(fixableIn(precheck).map(showVulnerability))];
+  return document({
+    "# Upgrade vulnerable dependencies": [SETTING],
+    "## Your last attempt was rejected and discarded": feedback(rejections),
+    "## Advisories": list(advisories.slice(0, MOST_ADVISORIES)),
+    "## Rules": list([
+      "Change only POMs, and in them only versions of dependencies and of the parent, version properties and <dependencyManagement>.",
+      "For a library that comes in through another, raise that one, or manage the version yourself. Prefer a BOM, so that a family of libraries stays in step.",
+      "Do not remove, exclude, downgrade or change the scope of a dependency.",
+      "Advisories must go, none as severe may appear, and `mvn test` must pass.",
+    ]),
+  });
+}
+
+function showGap(gap: Gap): string {
+  const facts = [
+    gap.reason === "never_run" && "never run",
+    gap.missed_lines.length > 0 && `missed lines ${showLines(gap.missed_lines)}`,
+    gap.partial_lines.length > 0 && `partly run lines ${showLines(gap.partial_lines)}`,
+  ];
+  return `${gap.class}.${gap.signature} in ${gap.source_file}: ${facts.filter(Boolean).join("; ")}`;
+}
+
+function feedback(rejections: Rejection[]): string[] {
+  return [...Map.groupBy(rejections, ({ code }) => code)].flatMap(([code, group]) => [
+    `- ${code}: ${REJECTIONS[code]}`,
+    ...list(group.map(({ detail }) => detail)).map((line) => `  ${line}`),
+  ]);
+}
+
+/** One line each, so that a name from a report cannot start a section of its own. */
+function list(items: string[]): string[] {
+  return items.map((item) => `- ${printable(item)}`);
+}
+
+function document(sections: Record<string, string[]>): string {
+  return Object.entries(sections).filter(([, lines]) => lines.length > 0)
+    .map(([heading, lines]) => `${heading}\n\n${lines.join("\n")}\n`).join("\n");
+}

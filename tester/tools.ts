@@ -1,0 +1,189 @@
+import { McpServer, type McpServerFactory } from "@modelcontextprotocol/server";
+import pLimit from "p-limit";
+import { z } from "zod";
+import type { AdvisorySource } from "../core/advisories/osv.ts";
+import { mergeCoverage } from "../core/coverage/model.ts";
+import { survivorsOf } from "../core/coverage/pit.ts";
+import { hasFailed } from "../core/coverage/surefire.ts";
+import { paged, viewOf } from "../core/coverage/view.ts";
+import { CouldNotCheck, InputError, messageOf } from "../core/errors.ts";
+import { printableJson } from "../core/printable.ts";
+import { VERSION } from "../core/version.ts";
+import { findJacoco, findPit, readCoverage, readMutants } from "../scanners/coverage/reports.ts";
+import { modulesOf, readPom } from "../scanners/maven/poms.ts";
+import { HOW_TO_ATTACH_JACOCO, runTests } from "../scanners/maven/tests.ts";
+import { scanPoms } from "../scanners/maven/vulnerabilities.ts";
+import { SERVER_NAME } from "./init.ts";
+import { PROMPT, PROMPT_DESCRIPTION } from "./prompt.ts";
+import type { Root } from "./root.ts";
+
+const MAVEN_MS = 30 * 60_000;
+const MOST_FAILURES = 20;
+
+const READS = { readOnlyHint: true, openWorldHint: false };
+/** Maven runs the project's plugins and tests, and downloads what they need. */
+const BUILDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: true };
+
+const paging = (
+  limit: number,
+): { offset: z.ZodDefault<z.ZodInt>; limit: z.ZodDefault<z.ZodInt> } => ({
+  offset: z.int().min(0).default(0).describe("Use page.next_offset of the previous result."),
+  limit: z.int().min(1).max(200).default(limit).describe("The most items in each list."),
+});
+const filter = z.string().optional().describe("Part of a package, class, method or file name.");
+
+/** The testing tools and their prompt. One Maven runs at a time, whichever client asks. */
+export function testingServer(root: Root, advisories: AdvisorySource): McpServerFactory {
+  const inTurn = pLimit(1);
+  const withMaven = (
+    cancel: AbortSignal,
+    work: (signal: AbortSignal) => Promise<object>,
+  ): Promise<Reply> =>
+    reply(() => inTurn(() => work(AbortSignal.any([cancel, AbortSignal.timeout(MAVEN_MS)]))));
+
+  return () => {
+    const server = new McpServer({ name: SERVER_NAME, version: VERSION });
+    server.registerTool(
+      "add",
+      {
+        description: "Adds two numbers. It shows that the server is connected.",
+        inputSchema: z.object({ a: z.number(), b: z.number() }),
+        annotations: READS,
+      },
+      ({ a, b }) => ({
+        content: [{ type: "text", text: String(a + b) }],
+        structuredContent: { result: a + b },
+      }),
+    );
+
+    server.registerTool(
+      "jacoco_parser",
+      {
+        description:
+          "Reads a JaCoCo XML report. Returns its totals and a page each of packages, classes, methods and methods_needing_coverage, the most pressing gap first, with source file and missed lines.",
+        inputSchema: z.object({
+          xml_path: z.string().describe(
+            "A report such as target/site/jacoco/jacoco.xml, or its project's folder.",
+          ),
+          filter,
+          ...paging(15),
+        }),
+        annotations: READS,
+      },
+      ({ xml_path, ...selection }) =>
+        reply(() =>
+          viewOf(readCoverage(root.confine(findJacoco(root.confine(xml_path)))), selection)
+        ),
+    );
+
+    server.registerTool(
+      "surviving_mutants",
+      {
+        description:
+          "Reads a PIT report. Returns the mutants that no test detects, with file and line. SURVIVED needs a stronger assertion; NO_COVERAGE needs a test.",
+        inputSchema: z.object({
+          xml_path: z.string().default(".").describe("A mutations.xml, or its project's folder."),
+          filter,
+          ...paging(40),
+        }),
+        annotations: READS,
+      },
+      ({ xml_path, ...selection }) =>
+        reply(() =>
+          survivorsOf(readMutants(root.confine(findPit(root.confine(xml_path)))), selection)
+        ),
+    );
+
+    server.registerTool("scan_maven_vulnerabilities", {
+      description:
+        "Has Maven resolve a project's dependencies, transitive ones too, and returns their OSV advisories, each with the fixed version and the path by which it came in. A status of unknown does not mean clean.",
+      inputSchema: z.object({
+        pom_path: z.union([z.string(), z.array(z.string()).min(1).max(100)])
+          .describe("A pom.xml or its folder, or a list of them."),
+        ...paging(40),
+      }),
+      annotations: BUILDS,
+    }, ({ pom_path, ...selection }, { mcpReq }) =>
+      withMaven(mcpReq.signal, async (signal) => {
+        const paths = [pom_path].flat().map((path) => root.confine(path));
+        const options = { signal, root: root.path, nameOf: (path: string) => root.nameOf(path) };
+        const { vulnerabilities, unresolved, ...rest } = await scanPoms(paths, advisories, options);
+        return { ...rest, ...paged({ vulnerabilities, unresolved }, selection) };
+      }));
+
+    server.registerTool(
+      "run_tests",
+      {
+        description:
+          "Runs a Maven project's tests with JaCoCo, even if its POM lacks the plugin. This executes the project's code. Returns failures, compiler errors, coverage totals and the paths of the new reports.",
+        inputSchema: z.object({
+          pom_path: z.string().default("pom.xml").describe("A pom.xml, or its folder."),
+          tests: z.string().regex(/^[\w.$*#+,/! ]+$/).optional()
+            .describe("Only these, as CartTest or CartTest#adds. Coverage is then of these alone."),
+        }),
+        annotations: BUILDS,
+      },
+      ({ pom_path, tests }, { mcpReq }) =>
+        withMaven(mcpReq.signal, (signal) => testReport(root, pom_path, tests, signal)),
+    );
+
+    server.registerPrompt("tester", { description: PROMPT_DESCRIPTION }, () => ({
+      messages: [{ role: "user", content: { type: "text", text: PROMPT } }],
+    }));
+    return server;
+  };
+}
+
+async function testReport(
+  root: Root,
+  pom: string,
+  only: string | undefined,
+  signal: AbortSignal,
+): Promise<object> {
+  const modules = modulesOf(readPom(root.confine(pom), root.path), root.path);
+  const { green, errors, cases, reports, lacksAgent } = await runTests(modules, { signal, only });
+  const failures = cases.filter(hasFailed);
+  const skipped = cases.filter(({ outcome }) => outcome === "skipped").length;
+  const passed = cases.length - failures.length - skipped;
+  const isMeasured = reports.length > 0 && !lacksAgent;
+  const isEmpty = only !== undefined && cases.length === 0;
+  const { line, branch } = mergeCoverage(reports.map(readCoverage)).totals;
+  return {
+    status: failures.length > 0
+      ? "failed"
+      : !green
+      ? "build_failed"
+      : isEmpty
+      ? "no_match"
+      : "passed",
+    tests: { passed, failed: failures.length, skipped },
+    failures: failures.slice(0, MOST_FAILURES),
+    errors: lacksAgent
+      ? [...errors, `JaCoCo saw none of the tests. ${HOW_TO_ATTACH_JACOCO}`]
+      : errors,
+    coverage: isMeasured ? { line, branch, of: only ?? "all tests" } : null,
+    coverage_reports: isMeasured ? reports.map((report) => root.nameOf(report)) : [],
+  };
+}
+
+type Reply = {
+  content: { type: "text"; text: string }[];
+  structuredContent?: Record<string, unknown>;
+  isError?: boolean;
+};
+
+async function reply(work: () => object | Promise<object>): Promise<Reply> {
+  try {
+    const result = { ...await work() };
+    return {
+      content: [{ type: "text", text: printableJson(result, 0) }],
+      structuredContent: result,
+    };
+  } catch (error) {
+    const hint = error instanceof InputError || error instanceof CouldNotCheck ? error.hint : "";
+    return {
+      content: [{ type: "text", text: `${messageOf(error)}. ${hint ?? ""}`.trim() }],
+      isError: true,
+    };
+  }
+}
