@@ -23,6 +23,8 @@ export const REASONS = {
   RUNTIME_MISSING: "Run `mcp-trust doctor` to see what this machine lacks.",
   OUTSIDE_CHECKOUT: "If you trust this config with that folder, add --mount FOLDER.",
   IMAGE_NOT_PULLED: "If you want it on this machine, `docker pull` it and run this again.",
+  ADVISORIES_UNAVAILABLE: "Try again, or download OSV's dump and name it with --osv-db.",
+  ADVISORIES_NOT_CHECKED: "Scan it as npm:NAME or pypi:NAME to have its whole tree looked up.",
   NO_SANDBOX:
     "Install bubblewrap (Linux: `apt install bubblewrap`), Docker or Podman; `mcp-trust doctor` shows what works. Only --sandbox none runs a server unconfined.",
 } as const;

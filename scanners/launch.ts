@@ -26,6 +26,8 @@ export interface LaunchOptions {
   installTimeoutMs?: number;
   /** Resolve the dependencies of a pinned package again. */
   fresh?: boolean;
+  /** Sees the fetched code before any of it runs, and throws to keep it from running. */
+  beforeLaunch?: (code: ServerCode) => Promise<void>;
   /** The checkout that named the server. It is shown nothing else, apart from `mounts`. */
   checkout?: string;
 }
@@ -67,6 +69,7 @@ export async function planLaunch(
   const platform = await sandboxes[0].platform?.(runtime, signal);
   const within = options.checkout ? [options.checkout, ...mounts] : undefined;
   const code = await fetchCode(source, args, { signal, platform, fresh: options.fresh, within });
+  await options.beforeLaunch?.(code);
   const cwd = source.kind === "command" ? source.cwd : undefined;
   if (code.program.runtime === runtime) return { code, cwd, env, sandboxes, mounts, allowNet };
   // The package's program turned out to be a binary or a shell script.

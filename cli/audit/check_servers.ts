@@ -9,11 +9,14 @@ import { NOT_LAUNCHED, problemOf, resultOf } from "../../core/results.ts";
 import { homeFolder } from "../../scanners/machine.ts";
 import { scanAfresh, type Scanned, scanOrRecall } from "../../scanners/result_cache.ts";
 import type { ScanOptions } from "../../scanners/scan.ts";
+import type { Scanner } from "../advisory_flags.ts";
 import { type Permission, TO_LAUNCH } from "../permissions.ts";
 import { inParallel } from "../scan_all.ts";
 
 export interface CheckOptions extends ScanOptions {
   useCache: boolean;
+  /** Replaces the usual scan, and its cache. */
+  scanner?: Scanner;
 }
 
 /** Finding configs takes the home folder, and the variables that move them. */
@@ -65,7 +68,10 @@ function launchOf({ target, checkout }: Server): string {
   return canonicalJson([target, isShared ? null : checkout]);
 }
 
-async function scanOne(server: Server, { useCache, ...options }: CheckOptions): Promise<Scanned> {
+async function scanOne(
+  server: Server,
+  { useCache, scanner, ...options }: CheckOptions,
+): Promise<Scanned> {
   const { checkout, config } = server;
   const target = server.target!;
   if (checkout && options.sandbox === "none" && !/^(?:remote|file)$/.test(target.source.kind)) {
@@ -78,7 +84,7 @@ async function scanOne(server: Server, { useCache, ...options }: CheckOptions): 
   // Its secrets were withheld, and redacting its other values would let it blank out a threat.
   const keepWords = checkout && config ? true : undefined;
   try {
-    return await (useCache ? scanOrRecall : scanAfresh)(target, {
+    return await (scanner ?? (useCache ? scanOrRecall : scanAfresh))(target, {
       ...options,
       checkout,
       keepWords,

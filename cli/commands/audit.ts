@@ -6,6 +6,12 @@ import {
   projectConfigs,
   userConfigs,
 } from "../../scanners/audit/discovery.ts";
+import {
+  type AdvisoryFlags,
+  advisoryScanner,
+  defineAdvisoryFlags,
+  permissionsOfAdvisories,
+} from "../advisory_flags.ts";
 import { checkServers, leaveRemotesAlone, permissionsToCheck } from "../audit/check_servers.ts";
 import { nothingFound } from "../audit/nothing_found.ts";
 import type { CommandDefinition } from "../command.ts";
@@ -19,7 +25,7 @@ import {
   type ReportFlags,
 } from "../reporter.ts";
 
-interface Flags extends SandboxFlags, ReportFlags, CacheFlags {
+interface Flags extends SandboxFlags, AdvisoryFlags, ReportFlags, CacheFlags {
   list?: boolean;
   remote?: boolean;
 }
@@ -37,6 +43,7 @@ const audit: CommandDefinition<Flags> = {
       .option("--list", "only list the servers, starting and contacting nothing; prints JSON")
       .option("--remote", "also contact remote servers, without their tokens");
     defineSandboxFlags(command);
+    defineAdvisoryFlags(command);
     defineCacheFlag(command);
     defineReportFlags(command);
   },
@@ -49,8 +56,9 @@ const audit: CommandDefinition<Flags> = {
     const { servers: all, problems } = await readConfigs(configs, isNamed);
     const listed = all.map((one) => ({ ...one, skipped: one.skipped ?? skip("LISTED_ONLY") }));
     const servers = flags.list ? listed : flags.remote ? all : leaveRemotesAlone(all);
-    const options = { ...scanOptionsOf(flags), useCache: flags.cache };
-    keepOnly(...permissionsToCheck(servers, options));
+    const scanner = await advisoryScanner(flags);
+    const options = { ...scanOptionsOf(flags), useCache: flags.cache, scanner };
+    keepOnly(...permissionsToCheck(servers, options), ...permissionsOfAdvisories(flags));
 
     if (servers.length === 0) problems.push(nothingFound(isNamed ? operands : placesSearched()));
     const checked = await checkServers(servers, options);

@@ -2,6 +2,12 @@ import { serverOfTarget } from "../../core/audit/server.ts";
 import { checkedOf } from "../../core/report.ts";
 import { labelOf } from "../../core/target.ts";
 import { scanAfresh, scanOrRecall } from "../../scanners/result_cache.ts";
+import {
+  type AdvisoryFlags,
+  advisoryScanner,
+  defineAdvisoryFlags,
+  permissionsOfAdvisories,
+} from "../advisory_flags.ts";
 import { type CommandDefinition, usageError } from "../command.ts";
 import {
   defineEngineFlag,
@@ -28,7 +34,8 @@ import {
 } from "../reporter.ts";
 import { inParallel } from "../scan_all.ts";
 
-interface Flags extends TargetFlags, SandboxFlags, EngineFlags, CacheFlags, ReportFlags {}
+interface Flags
+  extends TargetFlags, SandboxFlags, EngineFlags, AdvisoryFlags, CacheFlags, ReportFlags {}
 
 const scan: CommandDefinition<Flags> = {
   takesLaunchLine: true,
@@ -45,6 +52,7 @@ const scan: CommandDefinition<Flags> = {
     defineTargetFlags(command);
     defineSandboxFlags(command);
     defineEngineFlag(command);
+    defineAdvisoryFlags(command);
     defineCacheFlag(command);
     defineReportFlags(command);
   },
@@ -55,9 +63,14 @@ const scan: CommandDefinition<Flags> = {
     if (targets.length === 0) throw usageError("Name a server to scan", "scan");
     const engine = engineOf(flags);
     const reporter = await openReporter(flags, "scan");
-    keepOnly(...permissionsToScan(targets, flags), ...permissionsOfEngine(engine));
+    const withAdvisories = await advisoryScanner(flags);
+    keepOnly(
+      ...permissionsToScan(targets, flags),
+      ...permissionsOfEngine(engine),
+      ...permissionsOfAdvisories(flags),
+    );
 
-    const scan = flags.cache ? scanOrRecall : scanAfresh;
+    const scan = withAdvisories ?? (flags.cache ? scanOrRecall : scanAfresh);
     const checked = await inParallel(targets, labelOf, async (target, onProgress) => {
       const options = { ...scanOptionsOf(flags), engine, onProgress };
       const { result, surface, cached } = await scan(target, options);

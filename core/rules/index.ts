@@ -1,3 +1,4 @@
+import { ADVISORY_RULES } from "./advisories/index.ts";
 import { CONFIG_RULES } from "./config/index.ts";
 import type { Rule } from "./rule.ts";
 import { SURFACE_RULES } from "./surface_rules.ts";
@@ -6,4 +7,5 @@ import { SURFACE_RULES } from "./surface_rules.ts";
 export const RULES: readonly Rule[] = [
   ...SURFACE_RULES,
   ...CONFIG_RULES,
+  ...ADVISORY_RULES,
 ];
