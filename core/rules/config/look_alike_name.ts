@@ -46,7 +46,7 @@ export const lookAlikeName: HostRule = {
     ],
     passed: [
       [{ name: "search" }, { name: "search" }],
-      [{ name: "get_issue" }, { name: "get_issues" }],
+      [{ name: "get_task" }, { name: "get_tasks" }],
     ],
   },
   check(servers) {
@@ -55,7 +55,11 @@ export const lookAlikeName: HostRule = {
     );
     const byShape = Map.groupBy(tools, ({ shape }) => shape);
     return tools.flatMap(({ name, index, owner, shape }): HostFinding[] => {
-      const model = [shape, ...swapsOf(plainName(name)).map(shapeOf)].values()
+      // A swap that only makes a double letter would turn "tasks" into "task".
+      const typos = swapsOf(plainName(name)).map(shapeOf).filter(({ length }) =>
+        length >= shape.length
+      );
+      const model = [shape, ...typos].values()
         .flatMap((one) => byShape.get(one)?.slice(0, 64) ?? [])
         .find((other) => isImitation(name, owner, other.name, other.owner));
       if (!model) return [];
