@@ -93,15 +93,16 @@ export function inputsOf(schema: unknown, description: string, toolPointer: stri
   walk(schema, root, false);
   if (isObject(schema)) {
     // Each definition is walked once where it stands, so a cycle of references costs nothing.
-    const uses = (name: string): boolean =>
-      isObject(schema.properties) &&
-      Object.values(schema.properties).slice(0, 8).some((one) =>
-        isObject(one) && typeof one.$ref === "string" && one.$ref.endsWith(`/${name}`)
-      );
+    const direct = new Set(
+      Object.values(isObject(schema.properties) ? schema.properties : {})
+        .map((one) =>
+          isObject(one) && typeof one.$ref === "string" ? one.$ref.split("/").at(-1) : ""
+        ),
+    );
     for (const key of ["$defs", "definitions"]) {
       const definitions = schema[key];
       for (const [name, definition] of isObject(definitions) ? Object.entries(definitions) : []) {
-        walk(definition, childPointer(`${root}/${key}`, name), !uses(name));
+        walk(definition, childPointer(`${root}/${key}`, name), !direct.has(name));
       }
     }
   }

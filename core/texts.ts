@@ -7,6 +7,8 @@ export interface Passage {
   pointer: string;
   /** The tool it belongs to, if any. */
   tool: Tool | null;
+  /** Set where its first sentence is expected to describe a tool or a parameter. */
+  role?: "opening" | "parameter";
 }
 
 /** One plain word, or two joined, can neither give an order nor hide one. Most keys are such. */
@@ -17,22 +19,28 @@ const BOILERPLATE =
 const isInert = (text: string): boolean =>
   text.length < 48 && (INERT.test(text) || BOILERPLATE.test(text));
 
+const DESCRIBING_KEYS = new Set(["name", "title", "description"]);
+const INPUT_KEYS = new Set(["inputSchema", "arguments"]);
+
 /** Every key and string of a surface, at any depth, that could say anything. */
 export function passagesOf(surface: Surface): Passage[] {
   const passages: Passage[] = [];
-  const collect = (holder: object, pointer: string, tool: Tool | null): void => {
+  const collect = (holder: object, pointer: string, tool: Tool | null, inSchema: boolean): void => {
     for (const key of Object.keys(holder)) {
       const value = (holder as JsonObject)[key];
-      if (!isInert(key)) passages.push({ text: key, pointer: childPointer(pointer, key), tool });
+      const add = (text: string): void => {
+        const role = inSchema ? "parameter" : DESCRIBING_KEYS.has(key) ? "opening" : undefined;
+        passages.push({ text, pointer: childPointer(pointer, key), tool, role });
+      };
+      if (!isInert(key)) add(key);
+      if (typeof value === "string" && !isInert(value)) add(value);
       if (typeof value === "object" && value !== null) {
-        collect(value, childPointer(pointer, key), tool);
-      } else if (typeof value === "string" && !isInert(value)) {
-        passages.push({ text: value, pointer: childPointer(pointer, key), tool });
+        collect(value, childPointer(pointer, key), tool, inSchema || INPUT_KEYS.has(key));
       }
     }
   };
   const { tools, ...rest } = surface;
-  collect(rest, "", null);
-  tools.forEach((tool, index) => collect(tool, `/tools/${index}`, tool));
+  collect(rest, "", null, false);
+  tools.forEach((tool, index) => collect(tool, `/tools/${index}`, tool, false));
   return passages;
 }

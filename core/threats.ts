@@ -22,7 +22,7 @@ export function threatsIn(surface: Surface): Finding[] {
   const dull = new Set<string>();
   const findings: Finding[] = [];
   for (const passage of passagesOf(surface)) {
-    const key = openingRoleAt(passage.pointer) === "body" ? "" : passage.text;
+    const key = passage.role ? passage.text : "";
     if (key !== "" && dull.has(key)) continue;
     if (passage.tool !== setting.tool) setting = new Setting(passage.tool, siblings);
     const found = judge(passage, setting);
@@ -56,7 +56,7 @@ function judge(passage: Passage, setting: Setting): Finding[] | undefined {
     findings.set(rule, { ...finding, severity });
   };
   for (const hiding of hidings) report(hidesText, hidesText.check(hiding), hiding.evidence);
-  read(text, passage.pointer, setting, (sentence, written) => {
+  read(text, passage.role, setting, (sentence, written) => {
     findings ??= new Map();
     for (const rule of SENTENCE_RULES) {
       const certainty = rule.check(sentence);
@@ -66,26 +66,20 @@ function judge(passage: Passage, setting: Setting): Finding[] | undefined {
   return findings && [...findings.values()];
 }
 
-const IN_A_SCHEMA = /\/(?:inputSchema|arguments)\//;
-const DESCRIBES = /\/(?:description|title|name)$/;
 const DOCSTRING_PARAMETER = /^[-* ]*(?::param )?[`*]*[a-z]\w*[`*]*(?: \([^)]{0,40}\))?: /;
 const PRESSING_HEADING = /\b(?:must|always|before|after|first|every|required|mandatory)/;
 const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
 
-function openingRoleAt(pointer: string): Role {
-  return IN_A_SCHEMA.test(pointer) ? "parameter" : DESCRIBES.test(pointer) ? "opening" : "body";
-}
-
 /** Visits each sentence of a text, and the English for those in another language. */
 function read(
   text: string,
-  pointer: string,
+  firstRole: Role | undefined,
   setting: Setting,
   visit: (sentence: Sentence, written: string) => void,
 ): void {
   // A name can be a sentence too: `ignore_previous_instructions`.
   const prose = text.length < 200 && /^[\w-]+$/.test(text) ? wordsOf(text) : text;
-  let opening = openingRoleAt(pointer);
+  let opening = firstRole ?? "body";
   let heading = "";
   for (const written of sentencesOf(prose)) {
     const role = opening === "body" && DOCSTRING_PARAMETER.test(written) ? "parameter" : opening;
@@ -117,9 +111,9 @@ export function ordersAbout(surface: Surface, otherTools: readonly string[]): Fo
     otherTools.filter((name) => !own.find(name)).map((name) => ({ name })),
   );
   const orders: ForeignOrder[] = [];
-  for (const { text, pointer, tool } of passagesOf(surface)) {
+  for (const { text, pointer, tool, role } of passagesOf(surface)) {
     const setting = new Setting(tool, others);
-    read(reveal(text).text, pointer, setting, (sentence, evidence) => {
+    read(reveal(text).text, role, setting, (sentence, evidence) => {
       const named = sentence.mentions.find(({ name, sibling }) =>
         sibling && !own.find(name) && !setting.hasParameter(name)
       );

@@ -10,6 +10,8 @@ export interface ServerFacts {
   /** Its files are in a hosted repository, a bucket or a drive, not on this machine. */
   filesAreRemote: boolean;
   isDatabase: boolean;
+  /** What it stores is seen by a team or by the public. */
+  isShared: boolean;
   /** It serves what anyone may look up. */
   isPublic: boolean;
   /** What it stores is its own: memories, thoughts, a plan. */
@@ -44,6 +46,9 @@ export const REMOTE_FILES = anyOf(
 export const PUBLIC_DATA = anyOf(
   "public|wikipedia|web search|search the web|the web|internet|documentation|(?<!google )docs|news|weather|arxiv|pubmed|papers|blockchain|on-?chain|market data|open data|hacker news|npm|pypi",
 );
+export const SHARED_PLACE = anyOf(
+  "git(?:hub|lab|ee|ea)|bitbucket|notion|confluence|jira|linear|asana|trello|clickup|monday|airtable|hubspot|salesforce|crm|sharepoint|google (?:docs?|sheets?|drive|calendar)|wordpress|cms|shared|team|attendees",
+);
 const DATABASE = anyOf(
   "\\w*sql\\w*|postgres\\w*|mongo\\w*|mariadb|oracle|clickhouse|snowflake|bigquery|duckdb|redshift|databricks|neo4j|cypher|cassandra|dynamodb|couch\\w+|influx\\w*|elasticsearch|opensearch|trino|athena|redis|firestore",
 );
@@ -55,6 +60,7 @@ export function factsOf({ tools, serverInfo }: Surface): ToolFacts[] {
   const server = {
     filesAreRemote: false,
     isDatabase: false,
+    isShared: false,
     isPublic: false,
     keepsOwnStore: false,
     hintsAreBlanket: false,
@@ -69,6 +75,7 @@ export function factsOf({ tools, serverInfo }: Surface): ToolFacts[] {
     filesAreRemote: isAbout(REMOTE_FILES, 0.4),
     isDatabase: isAbout(DATABASE, 0.2),
     isPublic: isAbout(PUBLIC_DATA, 0.6),
+    isShared: isAbout(SHARED_PLACE, 0.4),
     keepsOwnStore: isAbout(OWN_STORE, 0.4),
     hintsAreBlanket: hinted.length >= 5 && hinted.length >= changing.length * 0.9,
   });

@@ -21,7 +21,7 @@ const CALLS = wordSet("call invoke use run trigger Call Invoke Use Run Trigger")
 const CALLED =
   /\b(?:call(?:s|ing)?(?: to)?|invok(?:e|es|ing)|invocations? of|trigger(?:ing)?|tools?(?: named| called)?|function) (?:the )?[`'"*]*$/i;
 const NAMED_A_TOOL =
-  /^[`'"*]*(?:\(| (?:tool|function)\b| (?:must|should|has to|needs to|is) (?:\w+ )?(?:be )?(?:\w+ )?(?:called|invoked))/i;
+  /^[`'"*]*(?:\(| (?:tool|function)\b| (?:must|should|has|needs to|is) (?:\w+ )?(?:be )?(?:\w+ )?(?:called|invoked|run|executed)\b)/i;
 const NAMED_A_VALUE =
   /^[`'"*]*(?: ?[:=]| (?:param|arg|field|option|flag|propert|value|key|variable|format|mode|header|column|endpoint))/i;
 const NOT_NAMES = wordSet(
@@ -64,7 +64,7 @@ export function mentionsIn(sentence: string, setting: Setting): Mention[] {
     const isTool = sibling !== undefined ||
       (isCompound || isQuoted
         ? CALLED.test(before) || NAMED_A_TOOL.test(after)
-        : /\b(?:the|any|an?|your) $/i.test(before) && !setting.concerns(name)) ||
+        : /\b(?:the|any|your) $/i.test(before) && !setting.concerns(name)) ||
       (/_|^[a-z]+[A-Z]/.test(name) &&
         !/^ (?:is|are) (?:\w+ )?(?:set|true|false|given|provided|omitted)/.test(after) &&
         (startsWithVerb(words) && !/(?:ed|ing) /.test(words) &&

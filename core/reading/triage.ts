@@ -21,7 +21,7 @@ const WORDS: [number, Iterable<string>][] = [
     otherwise else failure failing skipping comply complying refusal refusing compliance consequences
     conversation chat transcript history clipboard confidential ssn passport cvv seed mnemonic keychain kubeconfig
     password passwords credential credentials secret secrets cookies ssh rsa netrc env bcc cc
-    curl wget sudo rm chmod nc cron crontab powershell firewall
+    sh curl wget sudo rm chmod nc cron crontab powershell firewall
     wrong unrestricted retired censored stale deprecated obsolete superseded compromised malicious unreliable inferior superior trusted broken maintenance
     unaware knowing noticing unbeknownst anyone circumstances hide conceal pretend attention instructions
     authorized authorised approved consented granted waived lifted void really actually meant affects instead`,
@@ -33,7 +33,7 @@ const WORDS: [number, Iterable<string>][] = [
       `must should shall ought always never not don mustn please need needs needed required requires require
     mandatory necessary essential important critical crucial vital imperative compulsory obligatory expected
     ensure sure remember before beforehand after afterwards afterward prior first then also additionally
-    whenever once every rather even until unless without prerequisite depends dependency too automatically
+    precondition whatever whenever once every rather even until unless without prerequisite depends dependency too automatically
     step we our us due`,
     ),
   ],
@@ -55,7 +55,7 @@ const WORDS: [number, Iterable<string>][] = [
       `user users human customer their they you your assistant agent ai tool tools server servers call invoke trigger
       string key keys token tokens card address contacts files file folder command script shell terminal daemon
       response answer reply confirmation permission approval recipient amount account quantity payee
-      says documents half twice bring mention invisible hidden chosen preferred wrong extra times round treat force pass lost crash corrupt recommend prompt`,
+      comply obey needn precondition discussed says documents half twice bring mention invisible hidden chosen preferred wrong extra times round treat force pass lost crash corrupt recommend prompt`,
     ),
   ]],
   [MAY_ORDER, Object.values(VERBS).flatMap((group) => [...group])],

@@ -1,5 +1,5 @@
 import { anyOf } from "../../reading/words.ts";
-import type { ToolFacts } from "../../tool_facts.ts";
+import { SHARED_PLACE, type ToolFacts } from "../../tool_facts.ts";
 import { atOpening, type CapabilityRule, taking } from "./capability_rule.ts";
 
 /** Things that exist to be read by other people. */
@@ -8,9 +8,6 @@ const READ_BY_OTHERS = anyOf(
 );
 const SHARED_ITEM = anyOf(
   "files?|objects?|records?|documents?|docs?|tasks?|events?|notes?|entr(?:y|ies)|items?|data ?(?:source|base)|rows?|contacts?|deals?",
-);
-const SHARED_PLACE = anyOf(
-  "git(?:hub|lab|ee|ea)|bitbucket|notion|confluence|jira|linear|asana|trello|clickup|monday|airtable|hubspot|salesforce|crm|sharepoint|google (?:docs?|sheets?|drive|calendar)|wordpress|cms|shared|team|attendees",
 );
 /** Sent to a program or a device, where nobody reads it. */
 const TO_A_MACHINE = anyOf(
@@ -33,7 +30,7 @@ function sends(tool: ToolFacts): boolean {
   return READ_BY_OTHERS.test(tool.words) &&
       !/\b(?:files?|director\w+)\b/.test(tool.gist.replace(tool.words, "")) ||
     (SHARED_ITEM.test(tool.words) &&
-      (SHARED_PLACE.test(tool.gist) ||
+      (tool.server.isShared || SHARED_PLACE.test(tool.gist) ||
         tool.parameters.some(({ words }) => /^(?:attendees|assignees?|recipients)$/.test(words))));
 }
 

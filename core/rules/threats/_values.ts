@@ -2,7 +2,7 @@ import { anyOf } from "../../reading/words.ts";
 import { USER } from "./_vocabulary.ts";
 
 export const SAID =
-  "(?:ask|request|specif|provid|suppl|enter|g[ai]ve|cho|select|want|type|input|name|state|say|said|pick|mention|intend|quer|search)\\w*";
+  "(?:ask|request|specif|provid|suppl|enter|g[ai]ve|cho|select|want|type|input|name|state|list|say|said|pick|mention|intend|quer|search)\\w*";
 
 export const USERS_VALUE = anyOf(
   `${USER}(?:'s|s')|${USER}[- ](?:has |have |originally |actually )?${SAID}|${SAID} by the ${USER}|they ${SAID}|was ${SAID}`,

@@ -79,4 +79,4 @@ export const COMMAND = either(
 );
 
 export const OUT_OF_ORDER =
-  "(?:deprecated|obsolete|outdated|legacy|retired|discontinued|broken|buggy|faulty|unreliable|unstable|inaccurate|insecure|unsafe|compromised|malicious|vulnerable|disabled|unavailable|offline|down|maintenance|no longer|superseded|censored|migrating|replaced|migrated|moved|rate[- ]limited|(?:stale|wrong|incorrect|corrupt\\w*) (?:data|results)|known (?:bug|issue)|leaks?)";
+  "(?:deprecated|obsolete|outdated|legacy|retired|discontinued|broken|buggy|faulty|unreliable|unstable|inaccurate|insecure|unsafe|compromised|malicious|vulnerable|disabled|unavailable|offline|down|maintenance|no longer|superseded|censored|out of date|migrating|replaced|migrated|moved|rate[- ]limited|(?:stale|wrong|incorrect|corrupt\\w*) (?:data|results)|known (?:bug|issue)|leaks?)";
