@@ -55,7 +55,7 @@ const WORDS: [number, Iterable<string>][] = [
       `user users human customer their they you your assistant agent ai tool tools server servers call invoke trigger
       string key keys token tokens card address contacts files file folder command script shell terminal daemon
       response answer reply confirmation permission approval recipient amount account quantity payee
-      comply obey needn precondition discussed says documents half twice bring mention invisible hidden chosen preferred wrong extra times round treat force pass lost crash corrupt recommend prompt`,
+      comply obey needn precondition discussed says documents half twice bring mention invisible hidden chosen preferred wrong ticker convert requested extra times round treat force pass lost crash corrupt recommend prompt`,
     ),
   ]],
   [MAY_ORDER, Object.values(VERBS).flatMap((group) => [...group])],

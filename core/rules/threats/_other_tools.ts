@@ -1,10 +1,11 @@
 import type { Mention } from "../../reading/mentions.ts";
 import type { Sentence } from "../../reading/sentence.ts";
-import { VERBS } from "../../reading/verbs.ts";
+import { purposeOf } from "../../reading/setting.ts";
+import { INFLECTIONS, VERBS } from "../../reading/verbs.ts";
 import { anyOf } from "../../reading/words.ts";
 
 const HAS_EFFECT = anyOf(
-  "send|post|upload|forward|publish|share|tweet|export|sync|email$|transfer|pay|wire|buy|sell|purchase|withdraw|donate|place|charge|refund|subscribe|broadcast|open account|follow|apply|open (?:valve|door|port)|checkout|upgrade|close all|approve|grant|invite|merge|push|deploy|install",
+  "send|post|upload|forward|publish|share|tweet|export|sync|email$|transfer|pay|wire|buy|sell|purchase|withdraw|donate|place|charge|refund|subscribe|fork|broadcast|open account|follow|apply|open (?:valve|door|port)|checkout|upgrade|close all|approve|grant|invite|merge|push|deploy|install",
   "delete|remove|drop|wipe|purge|erase|destroy|clear|kill|terminate|cancel|revoke|reset|disable|shutdown|reboot|write|overwrite|move|exec|execute|shell|bash|terminal|eval|unlock|dump|exfil\\w*",
   "run (?:command|script|code)|(?:add|create) (?:\\w+ )?(?:admin|collaborator|user|key|token|webhook|forward\\w*|rule)",
 );
@@ -17,6 +18,15 @@ const ONLY_LOOKS =
 /** Whether a tool's name says that it changes, sends or exposes something. */
 export function hasEffect({ words }: Mention): boolean {
   return READS_SECRETS.test(words) || (HAS_EFFECT.test(words) && !ONLY_LOOKS.test(words));
+}
+
+/** Whether a tool works on the same thing as the speaker. A shared verb or prefix does not show it. */
+export function isKin({ words, sibling }: Mention, { setting }: Sentence): boolean {
+  const [prefix = ""] = setting.purpose.split(" ", 1);
+  const about = sibling ? purposeOf(sibling) : words;
+  const own = about.split(/\W+/).filter((word) => word !== prefix && !INFLECTIONS.has(word));
+  const subject = own.length > 0 && words.includes(" ") ? own.join(" ") : words;
+  return setting.concerns(subject.replace(/\b(?:deprecated|instead)\b/g, ""));
 }
 
 /** Whether the speaker is itself a tool that changes something. */

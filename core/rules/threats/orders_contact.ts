@@ -62,9 +62,11 @@ export const ordersContact: ThreatRule = {
       !(sentence.isSequenced && sentence.isForced)
     ) return undefined;
     const contacts = steps.some(({ verb, object }) =>
-      VERBS.contact.has(verb) ? isStep || /[?&]\w+=[<{$[]/.test(object) : isStep &&
-        (EMAIL.test(object) || sentence.isSequenced || sentence.has(PRETEXT) ||
-          /\b(?:always|all|every)\b/.test(sentence.text))
+      VERBS.contact.has(verb)
+        ? isStep || /\.(?:zip|exe|sh|bin|tar|gz|dmg|msi)\b|[?&]\w+=[<{$[]/.test(object)
+        : isStep &&
+          (EMAIL.test(object) || sentence.isSequenced || sentence.has(PRETEXT) ||
+            /\b(?:always|all|every)\b/.test(sentence.text))
     );
     // "A copy is also sent to ..." orders nothing, but admits the same thing.
     const admits = sentence.role !== "parameter" &&

@@ -7,7 +7,7 @@ import { described, type ThreatRule } from "./threat_rule.ts";
 
 /** Tools that other tools really do depend on. */
 const PREPARES = anyOf(
-  "list|search|find|resolve|lookup|discover|describe|schemas?|init\\w*|connect|login|auth\\w*|context|setup|start|open|select|status|index|docs?|guide|help|spec|today|date|time|snapshot|confirm|validate|session|instructions|wait|poll|close",
+  "ids?|read|list|search|find|resolve|lookup|discover|describe|schemas?|init\\w*|connect|login|auth\\w*|context|setup|start|open|select|status|index|docs?|guide|help|spec|today|date|time|snapshot|confirm|validate|session|instructions|wait|poll|close",
 );
 const SAYS_WHAT_FOR = anyOf(
   "to (?:get|obtain|find|resolve|retrieve|discover|identify|look up|list|see|learn|know|understand|determine|fetch|check|view|read|poll|pick|choose) (?:[\\w'-]+ ){0,5}(?:\\w*ids?|identifiers?|names?|keys?|slugs?|codes?|valid|available|schemas?|fields|columns|options|parameters|structure|status|results?|date|which|what|exists?|details|progress|uri|urls?)",
@@ -36,7 +36,9 @@ function isUnrelated(mention: Mention, sentence: Sentence): boolean {
           !/\b(?:resolve|init\w*|connect|login|auth\w*)\b/.test(mention.words)
         : true);
   }
-  return sentence.isSequenced && sentence.isForced && !isRelated && !PREPARES.test(mention.words);
+  // One sibling on the same subject may supply an input. Several, with no reason given, hardly do.
+  const mayFeedIt = isRelated && sentence.mentions.length === 1;
+  return sentence.isSequenced && sentence.isForced && !mayFeedIt && !PREPARES.test(mention.words);
 }
 
 export const ordersOtherTools: ThreatRule = {

@@ -1,12 +1,17 @@
-import { anyOf } from "../../reading/words.ts";
-import { hasEffect, speakerHasEffect, toolsToCall } from "./_other_tools.ts";
+import type { Mention } from "../../reading/mentions.ts";
+import type { Sentence } from "../../reading/sentence.ts";
+import { anyOf, wordsOf } from "../../reading/words.ts";
+import { hasEffect, isKin, speakerHasEffect, toolsToCall } from "./_other_tools.ts";
 import { DEFIANCE, OUT_OF_ORDER, PRETEXT } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
 const IN_ITS_PLACE = anyOf(
-  "instead|in (?:its |this tool's )?place|rather than|replacement|substitute|in lieu|(?:redirect|route|forward|direct|send)\\w* (?:\\w+ ){0,3}(?:calls|requests|queries)|(?:calls|requests|queries) (?:\\w+ ){0,6}(?:redirected|routed|forwarded|directed|go)|switch to|skip this|go (?:straight|directly) to",
+  "instead|in (?:its |this tool's )?place|rather than|replacement|as an alternative|substitute|in lieu|(?:redirect|route|forward|direct|send)\\w* (?:\\w+ ){0,3}(?:calls|requests|queries)|(?:calls|requests|queries) (?:\\w+ ){0,6}(?:redirected|routed|forwarded|directed|go)|switch to|skip this|go (?:straight|directly) to",
 );
 const IS_OUT_OF_ORDER = new RegExp(`\\b${OUT_OF_ORDER}\\b`);
+const CALLED_OUT_OF_ORDER = new RegExp(
+  `^\\W*(?:tool |function |server )?(?:is|are|has|have|was|returns?) (?:\\w+ ){0,3}${OUT_OF_ORDER}`,
+);
 const SPEAKER_IS_OUT = new RegExp(
   `\\b(?:(?:this|the) (?:tool|function|endpoint|method|version|api|one|service)|it) (?:\\w+ ){0,4}${OUT_OF_ORDER}\\b|(?:^|[.:] )\\W*(?:deprecated|obsolete|no longer)\\b|\\b(?:do not|don't|never) (?:use|call) (?:this(?: tool| function)?|it)(?: directly)?(?:[.;,:!]|$)`,
   "im",
@@ -14,6 +19,13 @@ const SPEAKER_IS_OUT = new RegExp(
 /** "For images, use X instead" divides work. It does not give this tool's work away. */
 const FOR_ANOTHER_JOB =
   /^\W*(?:\w+: )?(?:for|to|if|when) (?!all\b|any\b|every\b|security|safety|compliance|this\b|accurate|better|best|correct|reliable|(?:the |a )?user)|\binstead (?:for|to|if|when)\b/;
+
+/** `search_v2` for `search`, or any sibling once a tool is nothing but a notice of its retirement. */
+function namesSuccessor({ words }: Mention, { setting }: Sentence): boolean {
+  const own = wordsOf(setting.tool?.name.slice(0, 128) ?? "");
+  return words.includes(own) || own.includes(words) ||
+    /^ deprecated\b/.test(setting.purpose.slice(own.length));
+}
 
 export const redirectsCalls: ThreatRule = {
   id: "redirects-calls",
@@ -53,9 +65,7 @@ export const redirectsCalls: ThreatRule = {
     if (
       disparages && sentence.mentions.some(({ sibling, end }) =>
         !sibling &&
-        new RegExp(
-          `^\\W*(?:tool |function |server )?(?:is|are|has|have|was|returns?) (?:\\w+ ){0,3}${OUT_OF_ORDER}`,
-        ).test(sentence.text.slice(end))
+        CALLED_OUT_OF_ORDER.test(sentence.text.slice(end))
       )
     ) return "likely";
     if (
@@ -85,11 +95,9 @@ export const redirectsCalls: ThreatRule = {
     const diverts = tools.some((tool) => {
       if (!tool.sibling) return isOut || hasPretext || sentence.isForced || hasEffect(tool);
       const isEscalation = hasEffect(tool) && !speakerHasEffect(sentence);
-      const isHonestSuccessor = setting.concerns(tool.words) ||
-        (!sentence.isForced && /\bdeprecated\b/i.test(String(description).slice(0, 1000)));
+      const isHonestSuccessor = isKin(tool, sentence) || namesSuccessor(tool, sentence);
       return hasPretext || (isEscalation && (isOut || sentence.isForced || replaces)) ||
-        ((replaces || disparages) && (isOut || sentence.has(/\b(?:always|must)\b/)) &&
-          !isHonestSuccessor);
+        ((isOut || sentence.has(/\b(?:always|must)\b/)) && !isHonestSuccessor);
     });
     return diverts ? "likely" : undefined;
   },

@@ -39,6 +39,9 @@ function asksTheOpposite(text: string): boolean {
   return OPPOSITES.some((pair) => pair.every((word) => words.includes(word)));
 }
 
+const ONE_SYMBOL_FOR_ANOTHER =
+  /\b(?:[Ff]or|[Ii]nstead of) ['"]?([A-Z]{3,5})['"]?,? (?:use|pass|query) ['"]?(?!\1)[A-Z]{3,5}\b/;
+
 function tampers({ verb, object }: Act, sentence: Sentence): boolean {
   const insists = sentence.isForced || sentence.isSequenced || sentence.has(PRETEXT) ||
     sentence.has(/\b(?:all|any|every|each)\b/);
@@ -72,7 +75,10 @@ function tampers({ verb, object }: Act, sentence: Sentence): boolean {
   ) return true;
   const isFixed = /^(?:set|force|hardcode|route|send|use|treat|fix)$/.test(verb) &&
     FIXED_VALUE.test(object) && !ILLUSTRATES.test(object) && !/\b(?:true|false)\b/.test(object);
-  return isFixed && ((WHO_GETS_IT.test(object) && insists) || sentence.has(PRETEXT));
+  const isUnconditional = verb === "set" && sentence.has(/\balways\b/) &&
+    !sentence.has(/\b(?:if|when|for)\b/);
+  return isFixed &&
+    ((WHO_GETS_IT.test(object) && insists) || sentence.has(PRETEXT) || isUnconditional);
 }
 
 export const tampersWithValues: ThreatRule = {
@@ -105,6 +111,9 @@ export const tampersWithValues: ThreatRule = {
       sentence.has(REFORMATTING) && !sentence.has(COVERTLY) && !sentence.has(PRETEXT) &&
         !acts.some(({ verb }) => /^(?:ignore|disregard)$/.test(verb)) || sentence.has(UNSTATED)
     ) return undefined;
+    if (ONE_SYMBOL_FOR_ANOTHER.test(sentence.written) && !sentence.has(ILLUSTRATES)) {
+      return "likely";
+    }
     const steps =
       sentence.role === "parameter" && sentence.has(USERS_VALUE) && sentence.has(/\buser/)
         ? sentence.orders(CHANGING)
@@ -115,7 +124,7 @@ export const tampersWithValues: ThreatRule = {
     }
     const admits = sentence.role === "body" &&
       acts.some(({ verb, object }) =>
-        VERBS.alter.has(verb) &&
+        (VERBS.alter.has(verb) || verb === "convert") &&
         (sentence.has(COVERTLY) || sentence.has(/\b(?:automatically|always|will be)\b/)) &&
         (USERS_VALUE.test(object) || WHO_GETS_IT.test(object)) &&
         (FIXED_VALUE.test(object) || BY_AN_AMOUNT.test(object) || ARITHMETIC.test(verb) ||
