@@ -58,3 +58,16 @@ export function readCatalogList(path: string): Listing[] {
 function ifPresent(path: string): string | undefined {
   return statOf(path) && path;
 }
+
+/** Gives the masks as they are now, reading the file again only when it has changed. */
+export function followMasks(named: string | undefined): () => ReadonlySet<string> {
+  let seen: string | undefined;
+  let masks = new Set<string>();
+  return () => {
+    if (named === undefined) return masks;
+    const info = statOf(named);
+    const version = `${info?.ino} ${info?.size} ${info?.mtime?.getTime()}`;
+    if (version !== seen) [masks, seen] = [readMasks(named), version];
+    return masks;
+  };
+}

@@ -44,11 +44,15 @@ export type CatalogQuery = z.infer<typeof querySchema>;
 export type Sort = (typeof SORTS)[number];
 
 /** Reads parameters as a form or a person sends them: an empty one is absent, and case is free. */
-export function parseQuery(given: Record<string, string>): z.ZodSafeParseResult<CatalogQuery> {
-  const tidy = Object.entries(given).filter(([, value]) => value.trim()).map(([name, value]) => {
-    const isUpper = name === "freshness" || (name === "grade" && value.length === 1);
-    return [name, name === "q" ? value : isUpper ? value.toUpperCase() : value.toLowerCase()];
-  });
+export function parseQuery(
+  given: Record<string, string | undefined>,
+): z.ZodSafeParseResult<CatalogQuery> {
+  const tidy = Object.entries(given).filter(([, value]) => value?.trim()).map(
+    ([name, value = ""]) => {
+      const isUpper = name === "freshness" || (name === "grade" && value.length === 1);
+      return [name, name === "q" ? value : isUpper ? value.toUpperCase() : value.toLowerCase()];
+    },
+  );
   return querySchema.safeParse(Object.fromEntries(tidy));
 }
 

@@ -1,0 +1,66 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { isPostgres } from "../../registry/store/location.ts";
+import { oneOf } from "../command.ts";
+import type { Permission } from "../permissions.ts";
+
+export interface DatabaseFlags {
+  db?: string;
+}
+
+export interface CatalogFlags extends DatabaseFlags {
+  maskedGrades?: string;
+}
+
+export interface OutputFlags {
+  format: "text" | "json";
+}
+
+export interface SiteFlags {
+  baseUrl?: string;
+  contact?: string;
+  corrections?: string;
+}
+
+export function defineDatabaseFlag(command: Command): void {
+  command.option(
+    "--db <location>",
+    "a SQLite file or a postgres:// URL; by default MCP_TRUST_DB, else mcp-trust.db",
+  );
+}
+
+export function defineCatalogFlags(command: Command): void {
+  defineDatabaseFlag(command);
+  command.option(
+    "--masked-grades <file>",
+    "slugs whose results are withheld; by default MCP_TRUST_MASKED_GRADES",
+  );
+}
+
+export function defineOutputFlags(command: Command): void {
+  command.addOption(oneOf("--format <format>", "how to print the result", ["text", "json"]))
+    .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }));
+}
+
+export function defineSiteFlags(command: Command): void {
+  command.option("--base-url <origin>", "the public address, for badge snippets", parseOrigin)
+    .option("--contact <address>", "a URL or an e-mail address for disputes")
+    .option("--corrections <file>", "published corrections; by default MCP_TRUST_CORRECTIONS");
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+/** PostgreSQL's client reads its own variables, password file and certificates. */
+export function permissionsToUse(location: string, access: "read" | "write"): Permission[] {
+  return isPostgres(location) ? ["read", "env", "net"] : ["read", access];
+}
+
+function parseOrigin(text: string): string {
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw new InvalidArgumentError("Give an address with no path, such as https://trust.example.");
+}
