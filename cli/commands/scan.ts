@@ -26,6 +26,11 @@ import {
 } from "../launch_flags.ts";
 import { keepOnly } from "../permissions.ts";
 import {
+  type CatalogScanFlags,
+  defineCatalogScanFlags,
+  namesCatalog,
+} from "../registry/scan_flags.ts";
+import {
   type CacheFlags,
   defineCacheFlag,
   defineReportFlags,
@@ -35,7 +40,14 @@ import {
 import { inParallel } from "../scan_all.ts";
 
 interface Flags
-  extends TargetFlags, SandboxFlags, EngineFlags, AdvisoryFlags, CacheFlags, ReportFlags {}
+  extends
+    TargetFlags,
+    SandboxFlags,
+    EngineFlags,
+    AdvisoryFlags,
+    CacheFlags,
+    ReportFlags,
+    CatalogScanFlags {}
 
 const scan: CommandDefinition<Flags> = {
   takesLaunchLine: true,
@@ -48,17 +60,25 @@ const scan: CommandDefinition<Flags> = {
 
   define(command) {
     command.usage("[options] [targets...] [-- launch line]")
-      .argument("[targets...]", "npm:NAME, pypi:NAME, a folder, a URL or a saved tool list");
+      .argument(
+        "[targets...]",
+        "npm:NAME, pypi:NAME, a folder, a URL, a saved tool list or a slug",
+      );
     defineTargetFlags(command);
     defineSandboxFlags(command);
     defineEngineFlag(command);
     defineAdvisoryFlags(command);
     defineCacheFlag(command);
     defineReportFlags(command);
+    defineCatalogScanFlags(command);
   },
 
   async run(invocation) {
     const { flags } = invocation;
+    if (namesCatalog(invocation)) {
+      const { scanCatalog } = await import("../registry/scan_catalog.ts");
+      return await scanCatalog(invocation, { ...scanOptionsOf(flags), engine: engineOf(flags) });
+    }
     const targets = targetsOf(invocation);
     if (targets.length === 0) throw usageError("Name a server to scan", "scan");
     const engine = engineOf(flags);
