@@ -1,0 +1,62 @@
+import type { ServerSpec } from "../../core/e2e/suite_schema.ts";
+import { CouldNotCheck, InputError } from "../../core/errors.ts";
+import { REASONS } from "../../core/reasons.ts";
+import type { Launchers } from "../../mcp/e2e/session.ts";
+import { statOf } from "../files.ts";
+import type { LaunchOptions } from "../launch.ts";
+import { absolutePath, findProgram, IS_WINDOWS } from "../machine.ts";
+import { spawnServer } from "../processes/spawn_server.ts";
+
+/** How long a server gets to leave after its stdin closes, and again after SIGTERM. */
+const GRACE_MS = 1_000;
+
+/** Starts a server as its author would: as it is, with the whole environment. */
+export const bareLaunchers: Launchers = async function* (server, folder) {
+  const cwd = workingFolderOf(server, folder);
+  const cmd = server.cmd!;
+  // Windows finds `npx.cmd` only by its full name.
+  const onPath = IS_WINDOWS ? findProgram(cmd) ?? cmd : cmd;
+  const argv = [/[\\/]/.test(cmd) ? absolutePath(cmd, cwd) : onPath, ...server.args ?? []];
+  const env = { ...Deno.env.toObject(), ...server.env };
+  yield () => {
+    try {
+      return spawnServer({ argv, env, cwd }, { graceMs: GRACE_MS });
+    } catch (error) {
+      const hint = 'Install or build it. "cmd" is the program alone; its arguments go in "args".';
+      throw error instanceof CouldNotCheck ? new CouldNotCheck(error.code, error.message, hint) : error;
+    }
+  };
+};
+
+/** Starts a server as `scan` does: fetched without running its code, in each sandbox that fits. */
+export function sandboxedLaunchers(options: LaunchOptions): Launchers {
+  return async function* (server, folder) {
+    const { parseLaunchLine } = await import("../../core/launch_line.ts");
+    const { planLaunch, setStage } = await import("../launch.ts");
+    const cwd = workingFolderOf(server, folder);
+    const { source, args, env } = parseLaunchLine([server.cmd!, ...server.args ?? []]);
+    if (source.kind === "remote" || source.kind === "file") {
+      throw new InputError("It only relays a remote server", 'Give its "url" instead.');
+    }
+    const placed = source.kind === "command"
+      ? { ...source, cwd: absolutePath(source.cwd ?? ".", cwd) }
+      : source.kind === "folder"
+      ? { ...source, path: absolutePath(source.path, cwd) }
+      : source;
+    const target = { source: placed, args, env: { ...env, ...server.env } };
+    const plan = await planLaunch(target, options).catch((error) => {
+      if (!(error instanceof CouldNotCheck)) throw error;
+      throw new CouldNotCheck(error.code, error.message, error.hint ?? REASONS[error.code]);
+    });
+    for (const sandbox of plan.sandboxes) {
+      using stage = await setStage(plan, sandbox);
+      yield stage.launch;
+    }
+  };
+}
+
+export function workingFolderOf({ cwd }: ServerSpec, folder: string): string {
+  const path = cwd === undefined ? Deno.cwd() : absolutePath(cwd, folder);
+  if (statOf(path)?.isDirectory) return path;
+  throw new InputError(`Its folder "${path}" does not exist`, '"cwd" is relative to the suite.');
+}

@@ -1,0 +1,60 @@
+import { join, resolve } from "node:path";
+import type { Mask } from "../../core/e2e/masking.ts";
+import { snapshotPathOf, Snapshots } from "../../core/e2e/snapshots.ts";
+import { parseSuite, type Suite } from "../../core/e2e/suite.ts";
+import { InputError } from "../../core/errors.ts";
+import { mapStrings } from "../../core/json.ts";
+import { MIB } from "../../core/limits.ts";
+import { printableJson } from "../../core/printable.ts";
+import { readJson, readText, statOf, writeAtomically } from "../files.ts";
+
+const SUITE_BYTES = 4 * MIB;
+
+/** The files named, each once. A folder stands for the YAML files directly in it. */
+export function suitePaths(operands: readonly string[]): string[] {
+  const paths = operands.flatMap((operand) => {
+    if (!statOf(operand)?.isDirectory) return [operand];
+    const names = [...Deno.readDirSync(operand)].map(({ name }) => name)
+      .filter((name) => /^[^.].*\.ya?ml$/i.test(name)).sort();
+    if (names.length > 0) return names.map((name) => join(operand, name));
+    throw new InputError(`The folder "${operand}" has no YAML files`, "Name a suite.");
+  });
+  return [...new Map(paths.map((path) => [resolve(path), path])).values()];
+}
+
+export async function readSuite(path: string): Promise<Suite> {
+  if (!statOf(path)) {
+    const hint = "Name a suite, or write a first one with `mcp-trust e2e --init TARGET`.";
+    throw new InputError(`Cannot read "${path}": there is no such file`, hint);
+  }
+  return await parseSuite(path, readText(path, SUITE_BYTES));
+}
+
+/** @param folders Stored by their variables' names, as they differ between runs and machines. */
+export function readSnapshots(
+  { file, tests }: Suite,
+  { update, mask, folders }: { update: boolean; mask: Mask; folders: Record<string, string> },
+): Snapshots {
+  const path = snapshotPathOf(file.path);
+  const portable = (text: string): string =>
+    Object.entries(folders).filter(([, folder]) => folder.length > 1)
+      .sort(([, a], [, b]) => b.length - a.length)
+      .reduce((done, [name, folder]) => done.replaceAll(folder, () => `\${${name}}`), text);
+  const stored = statOf(path) ? readJson(path) : undefined;
+  const snapshots = new Snapshots(
+    path,
+    stored,
+    update,
+    (response) => mask.value(mapStrings(response, portable)),
+  );
+  if (update) snapshots.prune(tests);
+  return snapshots;
+}
+
+/** Returns the file's path, if anything in it changed. */
+export function writeSnapshots({ file }: Suite, snapshots: Snapshots): string | undefined {
+  if (snapshots.changes === 0) return undefined;
+  const path = snapshotPathOf(file.path);
+  writeAtomically(path, `${printableJson(snapshots)}\n`);
+  return path;
+}
