@@ -22,7 +22,9 @@ const e2e: CommandDefinition<Omit<Flags, "sandbox"> & { sandbox?: string | true 
   ],
 
   define(command) {
-    command.usage("[options] [files...]\n       mcp-trust e2e --init|--conformance [options] <target>")
+    command.usage(
+      "[options] [files...]\n       mcp-trust e2e --init|--conformance [options] <target>",
+    )
       .argument("[files...]", `YAML suites, or folders of them (default: ${DEFAULT_FILE})`)
       .option("-t, --test <text>", "run only the tests with this in their names")
       .addOption(oneOf("-o, --output <format>", "how to print results", ["text", "json", "junit"]))
@@ -31,7 +33,12 @@ const e2e: CommandDefinition<Omit<Flags, "sandbox"> & { sandbox?: string | true 
           .argParser(parseDuration).default(30_000, "30s"),
       )
       .addOption(
-        oneOf("-l, --log-level <level>", "what to log on stderr", ["warn", "debug", "info", "error"]),
+        oneOf("-l, --log-level <level>", "what to log on stderr", [
+          "warn",
+          "debug",
+          "info",
+          "error",
+        ]),
       )
       .option("-r, --raw", "print each response in full")
       .option("--update", "record snapshots")
@@ -47,7 +54,9 @@ const e2e: CommandDefinition<Omit<Flags, "sandbox"> & { sandbox?: string | true 
         new Option("--conformance", "check it against the specification")
           .conflicts(["init", ...FOR_SUITES]),
       )
-      .addOption(oneOf("--protocol <revision>", "speak this revision", REVISIONS, { optional: true }))
+      .addOption(
+        oneOf("--protocol <revision>", "speak this revision", REVISIONS, { optional: true }),
+      )
       .addOption(repeatable("--arg <value>", "an argument for it"))
       .addOption(repeatable("--env <name[=value]>", "a variable for it"))
       .addOption(repeatable("--header <header>", 'a header for it, as "Name: value"'));
@@ -73,12 +82,16 @@ const e2e: CommandDefinition<Omit<Flags, "sandbox"> & { sandbox?: string | true 
       return EXIT.passed;
     }
     if (flags.init || flags.conformance) return await runOnTarget(operands, launchLine, flags);
-    const misplaced = (["file", "protocol", "arg", "env", "header"] as const).find((name) => flags[name]);
+    const misplaced = (["file", "protocol", "arg", "env", "header"] as const).find((name) =>
+      flags[name]
+    );
     if (misplaced) throw usageError(`--${misplaced} goes with --init or --conformance`, "e2e");
     // With no server to name, `--` only ends the options.
     const files = [...operands, ...launchLine ?? []];
     if (files.length === 0) files.push(DEFAULT_FILE);
-    if (flags.watch) return await (await import("../e2e/watch_suites.ts")).watchSuites(files, flags);
+    if (flags.watch) {
+      return await (await import("../e2e/watch_suites.ts")).watchSuites(files, flags);
+    }
     return await (await import("../e2e/run_suites.ts")).runSuites(files, flags);
   },
 };
@@ -94,7 +107,10 @@ async function runOnTarget(
   }
   const { serverOf } = await import("../../scanners/e2e/target_server.ts");
   const { runConformance, writeStarter } = await import("../e2e/one_server.ts");
-  const server = { ...serverOf({ ...flags, target: operands[0], launchLine }), protocol: flags.protocol };
+  const server = {
+    ...serverOf({ ...flags, target: operands[0], launchLine }),
+    protocol: flags.protocol,
+  };
   if (flags.conformance) return await runConformance(server, flags);
   return await writeStarter(server, flags.file ?? DEFAULT_FILE, flags);
 }

@@ -55,7 +55,9 @@ export function renderFailure(failure: Failure, paint: Paint, context: Context =
     const fits = stringWidth(before + carets) + (said?.length ?? 0) < WIDEST;
     excerpt.push(
       row(before + marked + after, place.line),
-      row(" ".repeat(stringWidth(before)) + paint(colour, `${carets} ${fits && said || ""}`.trim())),
+      row(
+        " ".repeat(stringWidth(before)) + paint(colour, `${carets} ${fits && said || ""}`.trim()),
+      ),
       ...said && !fits ? [row(paint(colour, said))] : [],
     );
   } else if (said) excerpt.push(row(said));
@@ -90,7 +92,9 @@ function detailOf({ expected, actual }: Failure, paint: Paint): string[] {
     const lines = (isText ? actual.trimEnd() : pretty(actual)).split("\n");
     const shown = cut(lines, MOST_VALUE_LINES)
       .map((line) => printableLine(clip(line, lines.length > 1 ? 2 * WIDEST : 6 * WIDEST)));
-    return shown.length === 1 ? [`actual: ${shown[0]}`] : ["actual:", ...shown.map((line) => `  ${line}`)];
+    return shown.length === 1
+      ? [`actual: ${shown[0]}`]
+      : ["actual:", ...shown.map((line) => `  ${line}`)];
   }
   const [before, after] = [pretty(expected), pretty(inOrderOf(expected, actual))];
   if (before === after) return ["They differ only in masked values."];

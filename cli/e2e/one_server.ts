@@ -19,7 +19,8 @@ function maskFor(server: ServerSpec): Mask {
 }
 
 function nameOf({ url, cmd, args }: ServerSpec, mask: Mask): string {
-  const line = url?.replace(/\/\/[^/]*@/, "//").replace(/[?#].*/s, "") ?? [cmd, ...args ?? []].join(" ");
+  const line = url?.replace(/\/\/[^/]*@/, "//").replace(/[?#].*/s, "") ??
+    [cmd, ...args ?? []].join(" ");
   return redactTokens(mask.text(line));
 }
 
@@ -33,7 +34,11 @@ export async function runConformance(server: ServerSpec, flags: Flags): Promise<
 }
 
 /** `--init`. */
-export async function writeStarter(server: ServerSpec, path: string, flags: Flags): Promise<number> {
+export async function writeStarter(
+  server: ServerSpec,
+  path: string,
+  flags: Flags,
+): Promise<number> {
   if (statOf(path)) {
     throw new InputError(`"${path}" already exists`, "Name another with --file, or remove it.");
   }

@@ -29,7 +29,12 @@ export function reportJunit({ results, durationMs }: Report): string {
 
 function totalsOf(results: TestResult[], ms: number): JsonObject {
   const failed = results.filter(({ status }) => status === "failed");
-  return { "@tests": results.length, "@failures": failed.length, "@errors": 0, "@time": seconds(ms) };
+  return {
+    "@tests": results.length,
+    "@failures": failed.length,
+    "@errors": 0,
+    "@time": seconds(ms),
+  };
 }
 
 function testCase(result: TestResult): JsonObject {

@@ -17,7 +17,9 @@ export class ResultLines {
 
   constructor(private readonly paint: Paint, private readonly raw: boolean) {}
 
-  render({ name, server, status, durationMs, remark, response, failures, notRun }: TestResult): string {
+  render(
+    { name, server, status, durationMs, remark, response, failures, notRun }: TestResult,
+  ): string {
     const { paint } = this;
     const heading = server === this.#server ? "" : `${paint("bold", printable(server))}\n`;
     this.#server = server;
@@ -45,11 +47,17 @@ export async function renderEnding(report: Report, paint: Paint): Promise<string
     const lead = `No test calls ${tools.length} of the ${listed} tools of ${printable(server)}:`;
     const names = tools.map((name) => clip(printable(name), 64)).join(", ");
     // Every line starts with a bar, so that no name can pass for a command to a CI runner.
-    blocks.push(`${lead}\n${paint("dim", names.replace(/(.{1,76})(?: |$)/g, "  | $1\n").trimEnd())}`);
+    blocks.push(
+      `${lead}\n${paint("dim", names.replace(/(.{1,76})(?: |$)/g, "  | $1\n").trimEnd())}`,
+    );
   }
   const counts = (["passed", "failed", "warned", "skipped"] as const)
     .filter((status) => status === "passed" || countOf(report, status) > 0)
     .map((status) => paint(MARKS[status][0], `${countOf(report, status)} ${status}`));
-  return ["", ...blocks.map((block) => `${block}\n`), `${counts.join(", ")} in ${formatDuration(report.durationMs)}`]
+  return [
+    "",
+    ...blocks.map((block) => `${block}\n`),
+    `${counts.join(", ")} in ${formatDuration(report.durationMs)}`,
+  ]
     .join("\n");
 }

@@ -35,7 +35,9 @@ export async function runSuites(
   } catch (error) {
     if (!(error instanceof SuiteError)) throw error;
     const { renderFailure } = await import("./failure_text.ts");
-    stderr.print(error.failures.map((failure) => renderFailure(failure, stderr.paint)).join("\n\n"));
+    stderr.print(
+      error.failures.map((failure) => renderFailure(failure, stderr.paint)).join("\n\n"),
+    );
     return EXIT.failed;
   }
 }

@@ -40,7 +40,9 @@ export function runOptionsOf(flags: Flags, mask: Mask): Omit<RunOptions, "snapsh
   const { sandbox = "none", mount: mounts, allowNet } = flags;
   const lines = new ResultLines(stdout.paint, flags.raw ?? false);
   return {
-    launchers: sandbox === "none" ? bareLaunchers : sandboxedLaunchers({ sandbox, mounts, allowNet }),
+    launchers: sandbox === "none"
+      ? bareLaunchers
+      : sandboxedLaunchers({ sandbox, mounts, allowNet }),
     timeoutMs: flags.timeout,
     mask,
     log(level, server, text): void {
@@ -63,7 +65,8 @@ export function permissionsFor(servers: ServerSpec[], { allowNet }: Flags): Perm
 /** Prints a masked report, and returns the exit code. */
 export async function conclude(report: Report, { output }: Flags): Promise<number> {
   if (output === "json") stdout.printJson((await import("./report_json.ts")).reportJson(report));
-  else if (output === "junit") stdout.print((await import("./report_junit.ts")).reportJunit(report));
-  else stdout.print(await renderEnding(report, stdout.paint));
+  else if (output === "junit") {
+    stdout.print((await import("./report_junit.ts")).reportJunit(report));
+  } else stdout.print(await renderEnding(report, stdout.paint));
   return countOf(report, "failed") > 0 ? EXIT.failed : EXIT.passed;
 }

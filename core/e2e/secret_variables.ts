@@ -19,9 +19,12 @@ export function withoutSecrets(server: ServerSpec): { spec: ServerSpec; variable
     ...server,
     url: url && (isSecret(url) || /[?@]/.test(url) ? variable("SERVER_URL") : literally(url)),
     cmd: cmd && literally(cmd),
-    args: args?.map((word, at) => isSecret(word) ? variable(`SERVER_ARG_${at + 1}`) : literally(word)),
+    args: args?.map((word, at) =>
+      isSecret(word) ? variable(`SERVER_ARG_${at + 1}`) : literally(word)
+    ),
     env: env && Object.fromEntries(Object.keys(env).map((name) => [name, `\${${name}}`])),
-    headers: headers && Object.fromEntries(Object.keys(headers).map((name) => [name, variable(name)])),
+    headers: headers &&
+      Object.fromEntries(Object.keys(headers).map((name) => [name, variable(name)])),
   };
   return { spec, variables: [...variables, ...Object.keys(env ?? {})] };
 }

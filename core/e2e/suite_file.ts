@@ -66,7 +66,9 @@ export class SuiteFile {
 
   /** The place of a value, or of the nearest thing around it that was written. */
   placeOf(
- route: Route, { onKey = false, withSource = true }: { onKey?: boolean; withSource?: boolean } = {}): Place {
+    route: Route,
+    { onKey = false, withSource = true }: { onKey?: boolean; withSource?: boolean } = {},
+  ): Place {
     let node: unknown = this.#document.contents;
     let key: unknown;
     for (const step of route) {

@@ -84,7 +84,12 @@ async function perform(check: Check, subject: Subject, notRun: boolean): Promise
   }
 }
 
-function subjectOf(session: Session, spec: ServerSpec, wire: WireAudit, timeoutMs: number): Subject {
+function subjectOf(
+  session: Session,
+  spec: ServerSpec,
+  wire: WireAudit,
+  timeoutMs: number,
+): Subject {
   const ask = async (method: string, params?: JsonObject): Promise<Reply> => {
     const { reply, trouble } = await session.send(method, params, timeoutMs);
     if (!reply) throw new Breach({ ...trouble, title: `${method}: ${trouble.title}` });

@@ -36,7 +36,8 @@ export interface Finished {
 }
 
 /** A test of one of these needs a server that speaks both eras to be met in the older. */
-const LEGACY_METHOD = /^(?:initialize|ping|logging\/setLevel|resources\/(?:un)?subscribe|tasks\/(?:list|result))$/;
+const LEGACY_METHOD =
+  /^(?:initialize|ping|logging\/setLevel|resources\/(?:un)?subscribe|tasks\/(?:list|result))$/;
 const LIVENESS_MS = 2_000;
 
 /** Runs tests, one at a time, on a server that is started once. */
@@ -155,7 +156,8 @@ export class ServerRun implements AsyncDisposable {
         if (faults.length === 0) faults.push(...snapshots?.check(spec, responseOf(reply)) ?? []);
         return { faults, values };
       };
-      const mayRunAway = schema || outputSchema || expect?.paths || expect?.snapshot || spec.capture;
+      const mayRunAway = schema || outputSchema || expect?.paths || expect?.snapshot ||
+        spec.capture;
       return mayRunAway ? bounded(this.settings.timeoutMs, check) : check();
     } catch (error) {
       const label = (error as Error).message ?? messageOf(error);

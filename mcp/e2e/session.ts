@@ -68,7 +68,9 @@ export class Session implements AsyncDisposable {
         await this.#connect((options) => connectStdio(counted, options));
       }
     } catch (error) {
-      const help = error instanceof CouldNotCheck || error instanceof InputError ? error.hint : undefined;
+      const help = error instanceof CouldNotCheck || error instanceof InputError
+        ? error.hint
+        : undefined;
       this.lost = { title: "The server did not start", label: messageOf(error), help };
     }
   }
@@ -87,7 +89,9 @@ export class Session implements AsyncDisposable {
       return { reply: { result: await this.#exchange(method, params, deadline.signal, tool) } };
     } catch (cause) {
       const error = rpcErrorOf(cause);
-      if (deadline.signal.aborted) return { trouble: silence("No reply", timeoutMs), timedOut: true };
+      if (deadline.signal.aborted) {
+        return { trouble: silence("No reply", timeoutMs), timedOut: true };
+      }
       if (error) return { reply: { error } };
       if (this.connection!.client.transport) {
         return { trouble: { title: "The request failed", ...await this.#explain(cause) } };
@@ -160,7 +164,10 @@ export class Session implements AsyncDisposable {
     }
     const label = rootCause(error);
     if (/not supported by the negotiated|pinned/.test(label)) {
-      return { label, help: 'Give the server a "protocol" that it speaks and that has this method.' };
+      return {
+        label,
+        help: 'Give the server a "protocol" that it speaks and that has this method.',
+      };
     }
     if (!this.server.url) return { label };
     const status = (await import("../remote_transport.ts")).httpStatusOf(error);
@@ -168,7 +175,10 @@ export class Session implements AsyncDisposable {
       ? 'Give it a token under "headers".'
       : "Check the url and the type, and that the server is running.";
     // The URL in a network error may hold a token in a spelling that we would not recognise.
-    return { label: status ? `it answered HTTP ${status}` : label.replace(/ for url \(\S*\)/, ""), help };
+    return {
+      label: status ? `it answered HTTP ${status}` : label.replace(/ for url \(\S*\)/, ""),
+      help,
+    };
   }
 }
 

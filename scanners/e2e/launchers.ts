@@ -23,7 +23,9 @@ export const bareLaunchers: Launchers = async function* (server, folder) {
       return spawnServer({ argv, env, cwd }, { graceMs: GRACE_MS });
     } catch (error) {
       const hint = 'Install or build it. "cmd" is the program alone; its arguments go in "args".';
-      throw error instanceof CouldNotCheck ? new CouldNotCheck(error.code, error.message, hint) : error;
+      throw error instanceof CouldNotCheck
+        ? new CouldNotCheck(error.code, error.message, hint)
+        : error;
     }
   };
 };

@@ -20,17 +20,29 @@ export interface TypedServer {
 }
 
 /** The same server as a suite would describe it. A launch line is kept as it was typed. */
-export function serverOf({ target, launchLine, arg = [], env = [], header = [] }: TypedServer): ServerSpec {
+export function serverOf(
+  { target, launchLine, arg = [], env = [], header = [] }: TypedServer,
+): ServerSpec {
   const words = launchLine ? wordsOf(launchLine) : commandFor(target!);
   if (!Array.isArray(words)) {
-    return { url: words.url, ...header.length > 0 && { headers: Object.fromEntries(header.map(parseHeader)) } };
+    return {
+      url: words.url,
+      ...header.length > 0 && { headers: Object.fromEntries(header.map(parseHeader)) },
+    };
   }
   const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
-  if (start < 0) throw new InputError("The launch line names no command", "Write: -- node server.js");
+  if (start < 0) {
+    throw new InputError("The launch line names no command", "Write: -- node server.js");
+  }
   const [cmd, ...args] = [...words.slice(start), ...arg];
   const variables = [...words.slice(0, start), ...env].map(parseVariable)
     .map(([name, value]) => [name, value ?? Deno.env.get(name) ?? placeholderFor(name)]);
-  return { type: "stdio", cmd, args, ...variables.length > 0 && { env: Object.fromEntries(variables) } };
+  return {
+    type: "stdio",
+    cmd,
+    args,
+    ...variables.length > 0 && { env: Object.fromEntries(variables) },
+  };
 }
 
 function wordsOf(line: string[]): string[] {
@@ -51,7 +63,10 @@ function commandFor(text: string): string[] | { url: string } {
     case "folder":
       return folderCommand(source.path);
     default:
-      throw new InputError(`Cannot start "${text}"`, "Name a package, a folder, a URL or -- COMMAND.");
+      throw new InputError(
+        `Cannot start "${text}"`,
+        "Name a package, a folder, a URL or -- COMMAND.",
+      );
   }
 }
 
@@ -60,11 +75,15 @@ function folderCommand(path: string): string[] {
     const { project } = parseToml(readText(join(path, "pyproject.toml")));
     const [script] = Object.keys((project as { scripts?: object } | undefined)?.scripts ?? {});
     if (script) return ["uv", "run", "--directory", path, script];
-    throw new InputError("Its pyproject.toml lists no script", "Name its command: -- COMMAND ARGS.");
+    throw new InputError(
+      "Its pyproject.toml lists no script",
+      "Name its command: -- COMMAND ARGS.",
+    );
   }
   const root = Deno.realPathSync(path);
   const program = entryOf(root, readManifest(root));
-  const shown = (file: string): string => `./${relative(Deno.cwd(), file)}`.replace(/^\.\/\.\./, "..");
+  const shown = (file: string): string =>
+    `./${relative(Deno.cwd(), file)}`.replace(/^\.\/\.\./, "..");
   if (program.runtime === "javascript") return ["node", shown(program.entry)];
   if (program.runtime === "native") return [shown(program.executable)];
   throw new InputError(`Cannot tell how to start "${path}"`, "Name its command: -- COMMAND ARGS.");

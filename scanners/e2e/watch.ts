@@ -70,7 +70,9 @@ function entriesOf(folder: string): Deno.DirEntry[] {
 
 function digestOf(path: string): string {
   try {
-    return statOf(path)?.isFile ? createHash("sha1").update(Deno.readFileSync(path)).digest("hex") : "";
+    return statOf(path)?.isFile
+      ? createHash("sha1").update(Deno.readFileSync(path)).digest("hex")
+      : "";
   } catch {
     return "";
   }

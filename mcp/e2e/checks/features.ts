@@ -54,7 +54,10 @@ export const FEATURE_CHECKS: Check[] = [
     async run(subject): Promise<string | void> {
       const prompt = (await itemsOf(subject, "prompts")).find(needsArguments);
       if (!prompt) return "no prompt with required arguments";
-      refusal(await subject.ask("prompts/get", { name: prompt.name, arguments: {} }), INVALID_PARAMS);
+      refusal(
+        await subject.ask("prompts/get", { name: prompt.name, arguments: {} }),
+        INVALID_PARAMS,
+      );
     },
   },
   {

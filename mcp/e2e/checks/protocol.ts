@@ -26,7 +26,9 @@ export const PROTOCOL_CHECKS: Check[] = [
     run({ session, wire }): string | void {
       if (!wire.wasSent("server/discover")) return "never asked";
       if (!wire.wasAnswered("server/discover") || session.starts > 1) {
-        throw new Breach({ title: session.starts > 1 ? "It exited when asked" : "It gave no reply" });
+        throw new Breach({
+          title: session.starts > 1 ? "It exited when asked" : "It gave no reply",
+        });
       }
     },
   },

@@ -43,7 +43,9 @@ export const TOOL_CHECKS: Check[] = [
       const names = (await itemsOf(subject, "tools")).map(({ name }) => String(name));
       if (names.length === 0) return "no tools";
       const seen = new Set<string>();
-      const odd = names.filter((name) => seen.size === seen.add(name).size || !/^[\w.-]{1,128}$/.test(name));
+      const odd = names.filter((name) =>
+        seen.size === seen.add(name).size || !/^[\w.-]{1,128}$/.test(name)
+      );
       if (odd.length > 0) throw new Breach({ title: "Repeated or unusual names", actual: odd });
     },
   },

@@ -37,10 +37,15 @@ export const TRANSPORT_CHECKS: Check[] = [
     name: "foreign-origin",
     method: "*",
     level: "should",
-    rule: "A request from another site's Origin gets HTTP 403, or any web page can call the server.",
+    rule:
+      "A request from another site's Origin gets HTTP 403, or any web page can call the server.",
     async run({ spec, session, timeoutMs }): Promise<string | void> {
       if (spec.url === undefined) return "only over HTTP";
-      const { url, headers } = addressOf({ kind: "remote", url: spec.url, headers: spec.headers ?? {} });
+      const { url, headers } = addressOf({
+        kind: "remote",
+        url: spec.url,
+        headers: spec.headers ?? {},
+      });
       headers.set("origin", FOREIGN_ORIGIN);
       headers.set("accept", "application/json, text/event-stream");
       headers.set("content-type", "application/json");
@@ -52,10 +57,15 @@ export const TRANSPORT_CHECKS: Check[] = [
         redirect: "manual",
         signal: AbortSignal.timeout(timeoutMs),
       }).catch((error) => {
-        throw new Breach({ title: "The request failed", label: messageOf(error).split(" for url")[0] });
+        throw new Breach({
+          title: "The request failed",
+          label: messageOf(error).split(" for url")[0],
+        });
       });
       await response.body?.cancel();
-      if (response.status !== 403) throw new Breach({ title: `It answered HTTP ${response.status}` });
+      if (response.status !== 403) {
+        throw new Breach({ title: `It answered HTTP ${response.status}` });
+      }
     },
   },
   {
