@@ -2,7 +2,12 @@ import { dirname, join, relative, sep } from "node:path";
 import type { AdvisorySource } from "../core/advisories/osv.ts";
 import { type Coverage, mergeCoverage } from "../core/coverage/model.ts";
 import { type Mutant, mutationTotals } from "../core/coverage/pit.ts";
-import { addPit, makeRoomForJacoco, PIT_GOAL } from "../core/maven/plugins.ts";
+import {
+  addPit,
+  dropJacocoPlaceholder,
+  makeRoomForJacoco,
+  PIT_GOAL,
+} from "../core/maven/plugins.ts";
 import type { Precheck } from "../core/tester/dependency_checks.ts";
 import type { Standing } from "../core/tester/report.ts";
 import { xmlOf } from "../core/xml.ts";
@@ -65,7 +70,7 @@ export async function precheckOf(
 ): Promise<Precheck> {
   const project = await resolveProject(readPom(checkout.project), { signal });
   const report = source ? await reportOn([{ ...project, pom: "pom.xml" }], source) : null;
-  return { dependencies: project.dependencies, report };
+  return { dependencies: project.dependencies, failure: project.note, report };
 }
 
 /** Runs the tests. The checkout's POMs may be rewritten, so it must never be committed. */
@@ -83,7 +88,10 @@ export async function mutate(checkout: Checkout, signal: AbortSignal): Promise<M
   const modules = modulesIn(checkout);
   const { path, xml } = modules[0]!;
   addPit(xml, testFilesIn(checkout).some(({ text }) => text.includes("org.junit.jupiter")));
-  writeAtomically(path, xmlOf(xml));
+  for (const module of modules) {
+    dropJacocoPlaceholder(module.xml);
+    writeAtomically(module.path, xmlOf(module.xml));
+  }
   const reports = modules.map((module) => join(dirname(module.path), PIT_REPORT));
   reports.forEach(removeTree);
   const { success, errors } = await runMaven(path, [
@@ -92,8 +100,6 @@ export async function mutate(checkout: Checkout, signal: AbortSignal): Promise<M
     "-DoutputFormats=XML",
     "-DtimestampedReports=false",
     "-DfailWhenNoMutations=false",
-    // Surefire's own @{argLine} stands for JaCoCo's agent, which PIT does not need.
-    "-DargLine=",
   ], signal);
   return success ? reports.filter(statOf).flatMap(readMutants) : `PIT failed: ${errors[0]}`;
 }

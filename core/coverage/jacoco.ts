@@ -52,10 +52,16 @@ export function coverageOf(report: XmlElement, file: string): Coverage {
         return [path, lines];
       }),
     );
+    // Old reports do not name a class's file.
+    const fileByStem = new Map(
+      linesByFile.keys().map((path) => [path.replace(/\.\w+$/, ""), path]),
+    );
     const classes = elementsAt(element, "class").map((one) => {
       const attributes = read(SCHEMAS.class, one);
       const name = attributes.name.replaceAll("/", ".");
-      const source_file = attributes.sourcefilename ? pathOf(attributes.sourcefilename) : null;
+      const source_file = attributes.sourcefilename
+        ? pathOf(attributes.sourcefilename)
+        : fileByStem.get(attributes.name.split("$")[0]!) ?? null;
       coverage.classes.push({ group, name, source_file, ...figuresOf(one) });
       return { source_file, methods: elementsAt(one, "method").map((m) => methodOf(m, name)) };
     });

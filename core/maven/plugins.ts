@@ -24,12 +24,23 @@ export function jacocoPlugin(poms: readonly XmlElement[]): string {
   return `org.jacoco:jacoco-maven-plugin${mayChoose ? "" : `:${JACOCO_VERSION}`}`;
 }
 
+const AGENT_PLACEHOLDER = /[$@]\{[^}]*(?:argline|jacoco)[^}]*\}/i;
+
+function argLinesOf(pom: XmlElement): XmlElement[] {
+  return pluginsNamed(pom, "maven-surefire-plugin").flatMap(descendantsOf)
+    .filter(({ name }) => name === "argLine");
+}
+
 /** Changes a Surefire `<argLine>` that would replace JaCoCo's agent. Returns whether any did. */
 export function makeRoomForJacoco(pom: XmlElement): boolean {
-  const fixed = pluginsNamed(pom, "maven-surefire-plugin").flatMap(descendantsOf)
-    .filter(({ name, text }) => name === "argLine" && !/[$@]\{[^}]*(?:argline|jacoco)/i.test(text));
+  const fixed = argLinesOf(pom).filter(({ text }) => !AGENT_PLACEHOLDER.test(text));
   for (const argLine of fixed) argLine.text = `@{argLine} ${argLine.text}`;
   return fixed.length > 0;
+}
+
+/** PIT copies Surefire's `<argLine>`, and a JVM takes an unfilled `@{argLine}` for a file name. */
+export function dropJacocoPlaceholder(pom: XmlElement): void {
+  for (const argLine of argLinesOf(pom)) argLine.text = argLine.text.replace(AGENT_PLACEHOLDER, "");
 }
 
 /** PIT's support for JUnit 5 cannot be asked for on the command line, only in a POM. */

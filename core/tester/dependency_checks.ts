@@ -7,6 +7,8 @@ import { rejectEach, type Rejection } from "./rejection.ts";
 /** A project's resolved tree and what is known against it. */
 export interface Precheck {
   dependencies: Dependency[];
+  /** Why Maven could not resolve the tree, if so. */
+  failure: string | null;
   /** Null if advisories were not asked for. */
   report: DependencyReport | null;
 }
@@ -21,6 +23,7 @@ export function malwareIn({ report }: Precheck): string[] {
 
 /** A test-scope entry can still change the version or scope of a library that ships. */
 export function checkTestDependencies(before: Precheck, after: Precheck): Rejection[] {
+  if (after.failure) return [{ code: "tests-fail", detail: after.failure }];
   const [old, now] = [before, after].map(({ dependencies }) =>
     new Set(
       dependencies.filter(({ scope }) => scope !== "test")
@@ -49,7 +52,7 @@ export function checkUpgrade(before: Precheck, after: Precheck): Rejection[] {
   const known = new Set(before.report?.unresolved.map(({ dependency }) => dependency));
   const doubts = [
     ...report?.problem ? [report.problem.message] : [],
-    ...report?.projects.flatMap(({ note }) => note ?? []) ?? [],
+    ...after.failure ? [after.failure] : [],
     ...report?.unresolved.filter(({ dependency }) => !known.has(dependency))
       .map(({ dependency, reason }) => `${dependency}: ${reason}`) ?? [],
   ];
