@@ -29,10 +29,12 @@ export interface DirectResponse extends Disposable {
 /** One request on a connection of its own. `fetch` would use a proxy and decompress. */
 export function requestDirectly(request: DirectRequest): Promise<DirectResponse> {
   const { url, method, headers, signal } = request;
+  // Any other agent, or none, takes the environment's proxy and sends the server its login.
+  const agent = new http.Agent({ proxyEnv: {} });
+  agent.createConnection = () => impatient(connect(request), request.connectMs);
   return new Promise((resolve, reject) => {
     const outgoing = http.request({
-      // With no agent, nothing can take a proxy from the environment.
-      createConnection: () => impatient(connect(request), request.connectMs),
+      agent,
       method,
       path: url.pathname + url.search,
       headers: { Host: url.host, Connection: "close", "Accept-Encoding": "identity", ...headers },
