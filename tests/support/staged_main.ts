@@ -1,0 +1,15 @@
+// The real command line, behind a stopped clock and a network that cannot leave the machine.
+import { main } from "../../cli/main.ts";
+import { SYSTEM_NETWORK } from "../../scanners/remote/public_get.ts";
+import { loopbackNetwork, scriptedNetwork } from "./fake_network.ts";
+import type { Stage } from "./remote.ts";
+
+const [staging, ...args] = Deno.args;
+const { now, script = { responses: {} }, port, authority }: Stage = JSON.parse(staging!);
+Object.assign(SYSTEM_NETWORK, port ? loopbackNetwork(port, authority) : scriptedNetwork(script));
+if (now) {
+  globalThis.Date = new Proxy(Date, {
+    construct: (real, given) => Reflect.construct(real, given.length > 0 ? given : [now]),
+  });
+}
+await main(args);
