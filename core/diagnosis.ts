@@ -12,10 +12,13 @@ export interface Symptoms {
   /** The time limit, if that is what ended it. */
   timedOutMs?: number;
   stderr: string;
+  /** The hosts that it tried and was refused. */
+  hosts?: string[];
   /** What the protocol client reported. */
   error: string;
 }
 
+const MOST_HOSTS = 3;
 const BROKEN_CODE =
   /ERR_MODULE_NOT_FOUND|Cannot find (?:module|package)|ModuleNotFoundError|ImportError|SyntaxError/;
 const NETWORK =
@@ -26,7 +29,8 @@ const ARGUMENT =
   /^\s*usage:|\b(?:missing|required?|provide|specify|expected|least one)\b.{0,60}\b(?:arguments?|options?|director(?:y|ies)|path|url|connection string)\b|\barguments?\b.{0,40}\b(?:required|missing)\b/im;
 
 /** Tells the usual ways of not starting apart, since each needs something else from the user. */
-export function diagnose({ exitCode, timedOutMs, stderr, error }: Symptoms): CouldNotCheck {
+export function diagnose(symptoms: Symptoms): CouldNotCheck {
+  const { exitCode, timedOutMs, stderr, hosts = [], error } = symptoms;
   const opening = exitCode !== null
     ? `It exited with code ${exitCode}`
     : timedOutMs !== undefined
@@ -40,15 +44,29 @@ export function diagnose({ exitCode, timedOutMs, stderr, error }: Symptoms): Cou
       "The package is broken as installed, or does not suit this runtime. Try another version.";
     return new CouldNotCheck("CRASHED", `${opening}: its code does not load`, hint);
   }
-  if (NETWORK.test(stderr)) return because("NEEDS_NETWORK", " after trying to use the network");
-  if (exitCode === null) return because(timedOutMs === undefined ? "PROTOCOL_ERROR" : "TIMEOUT");
+  const refused = hosts.length === 0 ? undefined : new CouldNotCheck(
+    "NEEDS_NETWORK",
+    `${opening} after trying to reach ${hosts.slice(0, MOST_HOSTS).join(", ")}`,
+    networkHint(hosts),
+  );
+  if (NETWORK.test(stderr)) {
+    return refused ?? because("NEEDS_NETWORK", " after trying to use the network");
+  }
+  if (exitCode === null) {
+    return timedOutMs === undefined ? because("PROTOCOL_ERROR") : refused ?? because("TIMEOUT");
+  }
   const missing = missingVariables(stderr);
   if (missing.some(isSecretName) || (missing.length > 0 && !ARGUMENT.test(stderr))) {
     return because("NEEDS_CREDENTIALS", `, asking for ${missing.slice(0, 3).join(", ")}`);
   }
   if (ARGUMENT.test(stderr)) return because("NEEDS_ARGUMENT", ", asking for an argument");
   if (CREDENTIALS.test(stderr)) return because("NEEDS_CREDENTIALS", ", asking for credentials");
-  return because("CRASHED", " before listing its tools");
+  return refused ?? because("CRASHED", " before listing its tools");
+}
+
+export function networkHint(hosts: readonly string[]): string {
+  const flags = hosts.slice(0, MOST_HOSTS).map((host) => `--allow-net ${host}`).join(" ");
+  return `If you trust it with that, add ${flags}.`;
 }
 
 const STACK_FRAME = /^\s+at\s|^Stack backtrace:|^\s+\d+: <unknown>|^Node\.js v/;

@@ -1,11 +1,14 @@
 import { InputError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { SandboxReport } from "../core/model.ts";
+import type { Behaviour } from "../core/observing/behaviour.ts";
 import { placeholderFor } from "../core/placeholders.ts";
+import { type Redactor, redactTokens } from "../core/secrets.ts";
 import type { Target } from "../core/target.ts";
 import type { Launcher, ServerProcess } from "../mcp/server_process.ts";
 import { statOf } from "./files.ts";
 import { absolutePath } from "./machine.ts";
+import { Watch } from "./observing/watch.ts";
 import type { ServerCode } from "./packages/program.ts";
 import { fetchCode, type LocalSource, runtimeOf } from "./packages/server_code.ts";
 import { spawnServer } from "./processes/spawn_server.ts";
@@ -48,13 +51,19 @@ export interface Stage extends Disposable {
   /** The newest process that `launch` started. */
   readonly process: ServerProcess | undefined;
   workspace: Workspace;
+  /** Where the server expects its data: the first folder it was given, or its working folder. */
+  dataFolder: string;
   report: SandboxReport;
+  watch?: Watch;
+  /** What a watched server has tried so far, without secrets. */
+  seen(redact: Redactor): Partial<Behaviour>;
   /** Turns this launch's random paths back into those given, so that two scans compare equal. */
   restorePaths(text: string): string;
 }
 
 const HOST = /^(?:\w[\w.-]*|\[[\da-f:]+\])(?::\d{1,5})?$/i;
 const BARE_GRACE_MS = 300;
+const SHORTEST_DECOY = 32;
 
 export async function planLaunch(
   { source, args, env }: Target & { source: LocalSource },
@@ -77,7 +86,11 @@ export async function planLaunch(
   return { code, cwd, env, sandboxes: fitting, mounts, allowNet };
 }
 
-export async function setStage(plan: LaunchPlan, sandbox: Sandbox): Promise<Stage> {
+export async function setStage(
+  plan: LaunchPlan,
+  sandbox: Sandbox,
+  { watched = false }: { watched?: boolean } = {},
+): Promise<Stage> {
   using unlessDone = new DisposableStack();
   const workspace = unlessDone.use(createWorkspace());
   const views = viewsOf(plan.code, plan.mounts, sandbox, workspace);
@@ -98,24 +111,41 @@ export async function setStage(plan: LaunchPlan, sandbox: Sandbox): Promise<Stag
   );
   const { program, args } = plan.code;
   const { allowNet, mounts } = plan;
-  const job = { program, args: args.map(place), env, workspace, views, allowNet };
+  const watch = watched ? new Watch(workspace) : undefined;
+  const job = { program, args: args.map(place), env, workspace, views, allowNet, log: watch?.log };
   const { close, ...command } = await sandbox.confine(job);
   if (close) unlessDone.defer(close);
 
   const originals = [...standIns.originals, [workspace.home, "~"], [workspace.root, "/sandbox"]];
+  const restorePaths = (given: string): string => {
+    const text = watch && given.length >= SHORTEST_DECOY ? watch.decoys.mask(given) : given;
+    return text.includes(workspace.root)
+      ? originals.reduce((done, [ours, theirs]) => done.replaceAll(ours!, () => theirs!), text)
+      : text;
+  };
   const cleanUp = unlessDone.move();
   let process: ServerProcess | undefined;
   return {
-    launch: () =>
-      process = spawnServer(command, {
+    launch() {
+      if (process) {
+        watch?.collect();
+        if (!isBare) workspace.renew();
+      }
+      return process = spawnServer(command, {
         outputBytes: LIMITS.outputBytes,
         writableFolder: workspace.writable,
         graceMs: isBare ? BARE_GRACE_MS : undefined,
-      }),
+      });
+    },
     get process() {
       return process;
     },
     workspace,
+    dataFolder: [...standIns.originals.keys()].find((path) => statOf(path)?.isDirectory) ??
+      workspace.cwd,
+    watch,
+    seen: (redact) =>
+      watch?.seen(command.runtime, (text) => redactTokens(redact(restorePaths(text)))) ?? {},
     report: {
       mode: sandbox.mode,
       network: isBare ? "unrestricted" : allowNet.length > 0 ? "allowlist" : "none",
@@ -125,10 +155,7 @@ export async function setStage(plan: LaunchPlan, sandbox: Sandbox): Promise<Stag
       placeholders: Object.keys(plan.env).filter((name) => plan.env[name] === null),
       stand_ins: [...standIns.originals.values()],
     },
-    restorePaths: (text) =>
-      text.includes(workspace.root)
-        ? originals.reduce((done, [ours, given]) => done.replaceAll(ours!, () => given!), text)
-        : text,
+    restorePaths,
     [Symbol.dispose]: () => cleanUp.dispose(),
   };
 }

@@ -1,12 +1,16 @@
-import { diagnose, stderrExcerpt } from "../core/diagnosis.ts";
+import { diagnose, networkHint, stderrExcerpt } from "../core/diagnosis.ts";
 import { CouldNotCheck, messageOf } from "../core/errors.ts";
 import { mapStrings } from "../core/json.ts";
+import { type Behaviour, combined, triedOf } from "../core/observing/behaviour.ts";
 import { missingVariables } from "../core/placeholders.ts";
+import { plural } from "../core/printable.ts";
 import { type Evidence, problemOf } from "../core/results.ts";
 import type { Redactor } from "../core/secrets.ts";
+import type { Surface } from "../core/surface.ts";
 import { connectStdio } from "../mcp/connection.ts";
 import { readSurface } from "../mcp/read_surface.ts";
-import { type LaunchPlan, setStage } from "./launch.ts";
+import { type LaunchPlan, setStage, type Stage } from "./launch.ts";
+import { settlesWithin } from "./processes/signals.ts";
 import { findRuntime } from "./runtimes.ts";
 import type { Sandbox } from "./sandboxes/sandbox.ts";
 
@@ -14,10 +18,14 @@ export interface ListingOptions {
   timeoutMs: number;
   redact: Redactor;
   onProgress: (step: string) => void;
+  /** Also call its tools. The caller has checked that this is safe. */
+  probe?: boolean;
 }
 
-interface Attempt {
+interface Launch {
+  sandbox: Sandbox;
   evidence: Evidence;
+  seen: Partial<Behaviour>;
   /** Variables that the server said it lacks. */
   missing: string[];
 }
@@ -26,18 +34,54 @@ const MOST_PLACEHOLDER_ROUNDS = 6;
 const MOST_NAMES_A_ROUND = 12;
 /** Failures that another runtime would only repeat. */
 const FINAL = new Set(["OUTPUT_LIMIT", "MEMORY_LIMIT", "DISK_LIMIT", "NEEDS_CREDENTIALS"]);
+/** How long a server that was refused a host is given to die of it. Web hosts are mostly telemetry. */
+const LINGER_MS = { web: 50, service: 1000 };
 
 /** Starts a server and reads its surface, retrying with placeholders and in the next sandbox. */
-export async function stdioEvidence(plan: LaunchPlan, options: ListingOptions): Promise<Evidence> {
-  const env = { ...plan.env };
-  const [first, ...retries] = plan.sandboxes;
-  let evidence = await withPlaceholders({ ...plan, env }, first, options);
-  for (const sandbox of retries) {
-    if (evidence.surface || FINAL.has(evidence.problems[0]!.code)) break;
-    if (!await findRuntime("node")) break;
-    evidence = await withPlaceholders({ ...plan, env }, sandbox, options);
+export async function stdioEvidence(given: LaunchPlan, options: ListingOptions): Promise<Evidence> {
+  const plan = { ...given, env: { ...given.env } };
+  const launches: Launch[] = [];
+  for await (const sandbox of usableSandboxes(plan)) {
+    launches.push(...await withPlaceholders(plan, sandbox, options));
+    const { surface, problems } = launches.at(-1)!.evidence;
+    if (surface || FINAL.has(problems[0]!.code)) break;
   }
-  return evidence;
+  const { evidence, sandbox, seen } = launches.at(-1)!;
+  // What it tried in a launch that failed still counts.
+  const earlier = launches.map((launch) => ({ ...launch.seen, blindSpots: [] }));
+  const listed = { ...evidence, behaviour: combined(...earlier, seen) };
+  if (!options.probe || !evidence.surface?.tools.length) return listed;
+  return await probed(listed, evidence.surface, plan, sandbox, options);
+}
+
+async function* usableSandboxes(
+  { sandboxes: [first, ...retries] }: LaunchPlan,
+): AsyncGenerator<Sandbox> {
+  yield first;
+  if (retries.length > 0 && await findRuntime("node")) yield* retries;
+}
+
+/** Probes where the server started and in each later sandbox, since each sees something else. */
+async function probed(
+  evidence: Evidence & { behaviour: Behaviour },
+  surface: Surface,
+  plan: LaunchPlan,
+  startedIn: Sandbox,
+  options: ListingOptions,
+): Promise<Evidence> {
+  const { probeIn } = await import("./observing/probe.ts");
+  const sandboxes = await Array.fromAsync(usableSandboxes(plan));
+  let { behaviour } = evidence;
+  for (const sandbox of sandboxes.slice(sandboxes.indexOf(startedIn))) {
+    behaviour = combined(behaviour, await probeIn(plan, sandbox, surface, options));
+  }
+  const left = behaviour.runs.map(({ unfinished }) => new Set(unfinished))
+    .reduce((everywhere, here) => everywhere.intersection(here));
+  const message = `Probing did not finish for ${plural(left.size, "tool")}: ${
+    [...left].join(", ")
+  }`;
+  const gaps = left.size > 0 ? [problemOf(new CouldNotCheck("PROBE_INCOMPLETE", message))] : [];
+  return { ...evidence, behaviour, problems: [...evidence.problems, ...gaps] };
 }
 
 /** Adds to `plan.env` the placeholders that the server asks for. */
@@ -45,47 +89,77 @@ async function withPlaceholders(
   plan: LaunchPlan,
   sandbox: Sandbox,
   options: ListingOptions,
-): Promise<Evidence> {
-  for (let round = 0;; round++) {
-    const { evidence, missing } = await attempt(plan, sandbox, options);
-    const untried = missing.filter((name) => !(name in plan.env)).slice(0, MOST_NAMES_A_ROUND);
-    if (untried.length === 0 || round === MOST_PLACEHOLDER_ROUNDS) return evidence;
-    for (const name of untried) plan.env[name] = null;
+): Promise<Launch[]> {
+  const launches: Launch[] = [];
+  while (true) {
+    const launch = await launchIn(plan, sandbox, options);
+    launches.push(launch);
+    const untried = launch.missing.filter((name) => !(name in plan.env));
+    if (untried.length === 0 || launches.length > MOST_PLACEHOLDER_ROUNDS) return launches;
+    for (const name of untried.slice(0, MOST_NAMES_A_ROUND)) plan.env[name] = null;
   }
 }
 
-async function attempt(
+async function launchIn(
   plan: LaunchPlan,
   sandbox: Sandbox,
   { timeoutMs, redact, onProgress }: ListingOptions,
-): Promise<Attempt> {
+): Promise<Launch> {
   onProgress(`starting in ${sandbox.mode === "none" ? "no sandbox" : sandbox.mode}`);
-  using stage = await setStage(plan, sandbox);
+  using stage = await setStage(plan, sandbox, { watched: true });
   const context = { sandbox: stage.report, package: plan.code.package };
   const signal = AbortSignal.timeout(timeoutMs);
   try {
     await using connection = await connectStdio(stage.launch, { signal, timeoutMs });
     const { surface, gaps } = await readSurface(connection, signal);
+    stage.watch!.search(JSON.stringify(surface), "what it lists");
+    const seen = stage.seen(redact);
+    const hosts = refusedHosts(stage, seen);
+    if (await diesWithout(hosts, stage)) throw new Error("it exited after answering");
     const restored = mapStrings(surface, stage.restorePaths);
-    return {
-      evidence: { ...context, surface: restored, problems: gaps.map(problemOf) },
-      missing: [],
-    };
+    const problems = gaps.map((gap) => problemOf(withHost(gap, hosts)));
+    return { sandbox, seen, evidence: { ...context, surface: restored, problems }, missing: [] };
   } catch (error) {
     if (!stage.process) throw error;
     const timedOutMs = signal.aborted ? timeoutMs : undefined;
     const { exitCode, breach } = await stage.process.stop();
+    const seen = stage.seen(redact);
+    const hosts = refusedHosts(stage, seen);
     const stderr = stage.restorePaths(stage.process.stderrTail());
-    const diagnosis = diagnose({ exitCode, timedOutMs, stderr, error: redact(messageOf(error)) });
-    // Dying after the handshake has the same causes as dying before it.
-    const causes = !(error instanceof CouldNotCheck)
-      ? [breach ?? diagnosis]
+    const symptoms = { exitCode, timedOutMs, stderr, hosts, error: redact(messageOf(error)) };
+    const cause = breach ?? diagnose(symptoms);
+    // Dying after the handshake has the same causes as dying before it. How far a server got
+    // before a refused host killed it is chance, and is left out.
+    const diedOfHost = exitCode !== null && cause.code === "NEEDS_NETWORK";
+    const causes = !(error instanceof CouldNotCheck) || diedOfHost
+      ? [cause]
       : breach || exitCode !== null
-      ? [breach ?? diagnosis, error]
-      : [error];
+      ? [cause, error]
+      : [withHost(error, hosts)];
     const problems = causes.map(problemOf);
     problems[0] = { ...problems[0]!, exit_code: exitCode, stderr: stderrExcerpt(stderr, redact) };
     const missing = causes[0]!.code === "NEEDS_CREDENTIALS" ? missingVariables(stderr) : [];
-    return { evidence: { ...context, surface: null, problems }, missing };
+    return { sandbox, seen, evidence: { ...context, surface: null, problems }, missing };
   }
+}
+
+function refusedHosts({ report }: Stage, { attempts = [] }: Partial<Behaviour>): string[] {
+  if (report.network === "unrestricted") return [];
+  return triedOf(attempts, "host").filter((host) =>
+    !report.allowed_hosts.some((allowed) => host === allowed || host.startsWith(`${allowed}:`))
+  );
+}
+
+/** Without this wait, a race would decide whether a server that cannot run here gets a grade. */
+async function diesWithout(hosts: string[], { process }: Stage): Promise<boolean> {
+  if (hosts.length === 0) return false;
+  const needsService = hosts.some((host) => /:(?!(?:80|443)$)\d+$/.test(host));
+  const { ended } = process!;
+  return await settlesWithin(ended, needsService ? LINGER_MS.service : LINGER_MS.web) &&
+    (await ended).exitCode !== 0;
+}
+
+function withHost(failure: CouldNotCheck, hosts: string[]): CouldNotCheck {
+  const mayNeedIt = hosts.length > 0 && failure.code.endsWith("LIST_INCOMPLETE");
+  return mayNeedIt ? new CouldNotCheck(failure.code, failure.message, networkHint(hosts)) : failure;
 }

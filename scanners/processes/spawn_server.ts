@@ -7,7 +7,7 @@ import { causeOf } from "../files.ts";
 import { IS_WINDOWS } from "../machine.ts";
 import { processTree } from "./process_table.ts";
 import { settlesWithin, signalGroup } from "./signals.ts";
-import { startWatchdog } from "./watchdog.ts";
+import { diskBreach, startWatchdog } from "./watchdog.ts";
 
 /** A command line, ready to run. */
 export interface Command {
@@ -74,6 +74,8 @@ export function spawnServer(command: Command, supervision: Supervision): ServerP
   const stdin = child.stdin.getWriter();
   const ended = child.status.then(async ({ code }): Promise<Ending> => {
     exited = true;
+    // The kernel's limit on a file ends a server between two rounds of the watchdog.
+    if (writableFolder && code !== 0 && !stoppedByUs) breach ??= diskBreach(writableFolder);
     const exitCode = stoppedByUs || breach ? null : code;
     kill();
     await settlesWithin(drained, DRAIN_MS);

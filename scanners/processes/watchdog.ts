@@ -1,6 +1,6 @@
 import { CouldNotCheck } from "../../core/errors.ts";
 import { LIMITS, MIB } from "../../core/limits.ts";
-import { walk } from "../files.ts";
+import { filesBelow } from "../sandboxes/workspace.ts";
 import { processTree } from "./process_table.ts";
 
 const INTERVAL_MS = 200;
@@ -37,20 +37,18 @@ async function memoryBreach(pid: number): Promise<CouldNotCheck | undefined> {
   }
 }
 
-function diskBreach(folder: string): CouldNotCheck | undefined {
+export function diskBreach(folder: string): CouldNotCheck | undefined {
   let bytes = 0;
   let files = 0;
   try {
-    for (const { path } of walk(folder)) {
-      bytes += Deno.lstatSync(path).size;
+    for (const { info } of filesBelow(folder)) {
+      bytes += info.size;
       if (++files <= LIMITS.diskFiles && bytes <= LIMITS.diskBytes) continue;
       const limit = `${LIMITS.diskBytes / MIB} MiB or ${LIMITS.diskFiles} files`;
       return new CouldNotCheck("DISK_LIMIT", `It wrote over ${limit}`);
     }
-  } catch (error) {
-    // Files come and go while we look; a folder that we may not enter could hold anything.
-    if (error instanceof Deno.errors.PermissionDenied) {
-      return new CouldNotCheck("DISK_LIMIT", "It made a folder that cannot be measured");
-    }
+  } catch {
+    // A folder that we may not enter could hold anything.
+    return new CouldNotCheck("DISK_LIMIT", "It made a folder that cannot be measured");
   }
 }

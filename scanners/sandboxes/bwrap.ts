@@ -1,6 +1,7 @@
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { isWithin, statOf } from "../files.ts";
 import { findProgram, once } from "../machine.ts";
+import { BACKSTOPS } from "../processes/backstops.ts";
 import { runTool } from "../processes/run_tool.ts";
 import { installationOf } from "../runtimes.ts";
 import { denoSandbox, onDeno, watchdogObstacle } from "./deno.ts";
@@ -41,9 +42,9 @@ export const bwrapSandbox: Sandbox = {
   runs: (runtime) => runtime !== "image",
   obstacle,
   async confine(job) {
-    const { argv, runtime, needs } = await hostCommand(job.program);
+    const { argv, runtime, needs, env: own } = await hostCommand(job);
     const base = baseEnvironment(job.workspace);
-    const env = { ...base, PATH: `${dirname(argv[0]!)}:${base.PATH}`, ...job.env };
+    const env = { ...base, PATH: `${dirname(argv[0]!)}:${base.PATH}`, ...job.env, ...own };
     const command = { argv: [...argv, ...job.args], env, runtime };
     if (job.allowNet.length === 0) return inBubblewrap(command, job, needs, []);
     const relay = await (await import("./relay.ts")).openRelay(job);
@@ -71,9 +72,9 @@ export const layeredSandbox: Sandbox = {
 
 function inBubblewrap(command: Confined, job: Job, needs: string[], extra: string[]): Confined {
   const { workspace } = job;
-  const shared = join(workspace.writable, "shm");
-  Deno.mkdirSync(shared, { recursive: true });
-  const runtimeViews = needs.filter((path) => !SYSTEM.some((system) => isWithin(path, system)))
+  const runtimeViews = [...new Set(needs)].filter((path) =>
+    !SYSTEM.some((system) => isWithin(path, system))
+  )
     .map((path) => ({ source: path, target: path }));
   const { uid, gid } = statOf(workspace.root)!;
   const passwd = `sandbox:x:${uid}:${gid}::${workspace.home}:/bin/sh\n`;
@@ -89,19 +90,20 @@ function inBubblewrap(command: Confined, job: Job, needs: string[], extra: strin
     ...ISOLATION,
     ...["--hostname", "sandbox"],
     ...SYSTEM_VIEW,
-    ...["--bind", workspace.tmp, "/tmp", "--bind", shared, "/dev/shm"],
+    ...["--bind", workspace.tmp, "/tmp", "--bind", workspace.sharedMemory, "/dev/shm"],
     ...[...runtimeViews, ...job.views].flatMap((
       { source, target },
     ) => ["--ro-bind", source, target]),
     ...["--ro-bind", workspace.support, workspace.support],
     ...["--bind", workspace.writable, workspace.writable],
+    ...job.log ? ["--bind", job.log, job.log] : [],
     ...["--ro-bind", writeSupportFile(workspace, "passwd", passwd), "/etc/passwd"],
     ...["--ro-bind", writeSupportFile(workspace, "hosts", "127.0.0.1 localhost\n"), "/etc/hosts"],
     ...extra,
     // Both are in memory, where the watchdog would not see them fill.
     ...["--remount-ro", "/dev", "--remount-ro", "/"],
-    ...["--chdir", workspace.home],
-    ...["/bin/sh", "-c", `${restore.join("")}exec "$@"`, "sh"],
+    ...["--chdir", workspace.cwd],
+    ...["/bin/sh", "-c", `${BACKSTOPS}${restore.join("")}exec "$@"`, "sh"],
     ...command.argv,
   ];
   return { argv, env, runtime: command.runtime };

@@ -1,9 +1,12 @@
 import { join } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { LIMITS, MIB } from "../../core/limits.ts";
+import { IS_WINDOWS } from "../machine.ts";
+import { BACKSTOPS } from "../processes/backstops.ts";
 import { processLister } from "../processes/process_table.ts";
 import { findRuntime, howToGet, requireRuntime } from "../runtimes.ts";
 import { denoBootstrap } from "./deno_bootstrap.ts";
+import { DENO_AS_NODE } from "./interpreters.ts";
 import type { Confined, Job, Sandbox } from "./sandbox.ts";
 import { seenAt } from "./views.ts";
 import { baseEnvironment, writeSupportFile } from "./workspace.ts";
@@ -17,7 +20,11 @@ export const denoSandbox: Sandbox = {
     if (!await findRuntime("deno")) return `Deno was not found. ${howToGet("deno")}`;
     return watchdogObstacle();
   },
-  confine: (job) => onDeno(job, denoSandbox),
+  async confine(job) {
+    const command = await onDeno(job, denoSandbox);
+    const limited = IS_WINDOWS ? [] : ["/bin/sh", "-c", `${BACKSTOPS}exec "$@"`, "sh"];
+    return { ...command, argv: [...limited, ...command.argv] };
+  },
 };
 
 export function watchdogObstacle(): string | undefined {
@@ -34,16 +41,18 @@ export async function onDeno(job: Job, within: Sandbox): Promise<Confined> {
   const { program, workspace, views } = job;
   if (program.runtime !== "javascript") throw new TypeError("Deno runs only JavaScript");
   const entry = seenAt(program.entry, views, within) ?? program.entry;
-  const bootstrap = writeSupportFile(workspace, "bootstrap.mjs", denoBootstrap(entry));
+  const bootstrap = writeSupportFile(
+    workspace,
+    "bootstrap.mjs",
+    denoBootstrap(entry, program.entry),
+  );
   const readable = views.map((view) => within.hasOwnFileSystem ? view.target : view.source);
   // Inside bubblewrap these tell nothing about the real machine.
   const facts = within.hasOwnFileSystem ? "" : `=${HARMLESS_FACTS}`;
   const argv = [
     await requireRuntime("deno"),
     "run",
-    ...["--no-config", "--no-lock", "--no-remote", "--no-prompt", "--no-code-cache", "--quiet"],
-    "--node-modules-dir=manual",
-    ...["--unstable-detect-cjs", "--unstable-sloppy-imports"],
+    ...DENO_AS_NODE,
     `--v8-flags=--max-old-space-size=${LIMITS.memoryBytes / MIB}`,
     // Never --allow-run or --allow-ffi: both are ways out.
     "--allow-env",
@@ -64,8 +73,9 @@ export async function onDeno(job: Job, within: Sandbox): Promise<Confined> {
     // Web storage is written here without any permission, so it is thrown away too.
     DENO_DIR: join(workspace.writable, "deno"),
     DENO_NO_UPDATE_CHECK: "1",
+    ...job.log ? { DENO_AUDIT_PERMISSIONS: job.log } : {},
   };
-  return { argv, env, cwd: workspace.home, runtime: "deno" };
+  return { argv, env, cwd: workspace.cwd, runtime: "deno" };
 }
 
 function listOf(paths: string[]): string {

@@ -1,8 +1,24 @@
+import { DENO_HOOK } from "../observing/hooks.ts";
+
+/** Deno offers no way to set `import.meta.main`, so it is replaced in the entry's text. */
+const MAIN_FLAG = "import.meta.main";
+const MAIN_HOOK = `
+Module.registerHooks({
+  load(at, context, next) {
+    const loaded = next(at, context);
+    if (at !== url) return loaded;
+    return { ...loaded, source: String(loaded.source).replaceAll("${MAIN_FLAG}", "true") };
+  },
+});`;
+
 /**
  * The module that Deno is started on. Deno reads the static imports of its main module without
  * asking for permission, so the server must be reached through a computed import.
+ *
+ * @param original Where `entry` is on this machine.
  */
-export function denoBootstrap(entry: string): string {
+export function denoBootstrap(entry: string, original: string): string {
+  const asksIfMain = Deno.readTextFileSync(original).includes(MAIN_FLAG);
   return `
 import Module from "node:module";
 import process from "node:process";
@@ -18,6 +34,8 @@ const load = Module._load;
 Module._load = function (request, parent, isMain) {
   return load.call(this, request, parent, isMain || request === entry);
 };
+${asksIfMain ? MAIN_HOOK : ""}
+${DENO_HOOK}
 
 await import(url);
 `;

@@ -14,6 +14,7 @@ const CONFINEMENT = [
   "--security-opt=no-new-privileges",
   `--memory=${LIMITS.memoryBytes}`,
   `--pids-limit=${LIMITS.processes}`,
+  `--ulimit=fsize=${LIMITS.diskBytes + 1}`,
   ...["--cpus=1", "--ulimit=nofile=4096:4096", "--ulimit=nproc=4096:4096", "--log-driver=none"],
 ];
 /** Names that the engine's own client reads, and that we therefore cannot pass through it. */
@@ -42,7 +43,8 @@ export const dockerSandbox: Sandbox = {
     throw new CouldNotCheck("NO_SANDBOX", `The image did not start: ${answer.stderr}`, hint);
   },
 
-  async confine({ program, args, env, workspace, views, allowNet }) {
+  async confine(job) {
+    const { program, args, env, workspace, views, allowNet, log } = job;
     if (allowNet.length > 0) {
       const hint = "Use --sandbox deno or bwrap, which can open single hosts.";
       throw new InputError("Cannot use --allow-net with a container", hint);
@@ -50,7 +52,7 @@ export const dockerSandbox: Sandbox = {
     const engine = (await findContainerEngine())!;
     const name = `mcp-trust-${crypto.randomUUID()}`;
     const { argv: [entrypoint, ...opening], runtime } = usualCommand(
-      program,
+      { ...job, log: log && inContainer(log) },
       program.runtime === "python" ? "python3" : "node",
     );
     const { HOME, TMPDIR, USER, LANG } = baseEnvironment(workspace);
@@ -64,11 +66,15 @@ export const dockerSandbox: Sandbox = {
       mount(workspace.tmp, "/tmp", ""),
       ...views.map(({ source, target }) => mount(source, target, ",readonly")),
       mount(workspace.writable, workspace.writable, ""),
+      mount(workspace.support, workspace.support, ",readonly"),
+      ...log ? [mount(log, log, "")] : [],
       ...Object.entries({ HOME, TMPDIR, USER, LANG })
         .map(([key, value]) => `--env=${key}=${inContainer(value!)}`),
       // By name only, to keep the values off the command line.
       ...own.map(([key]) => `--env=${key}`),
-      ...entrypoint ? [`--entrypoint=${entrypoint}`, `--workdir=${inContainer(HOME!)}`] : [],
+      ...entrypoint
+        ? [`--entrypoint=${entrypoint}`, `--workdir=${inContainer(workspace.cwd)}`]
+        : [],
       program.runtime === "image" ? program.image : imageFor(program.runtime),
       ...[...opening, ...args].map(inContainer),
     ];

@@ -1,6 +1,9 @@
+import { dirname, resolve } from "node:path";
 import type { SandboxReport } from "../../core/model.ts";
-import type { Program } from "../packages/program.ts";
+import { nodeHook, pythonHook } from "../observing/hooks.ts";
 import { installationOf, requireRuntime } from "../runtimes.ts";
+import type { Job } from "./sandbox.ts";
+import { writeSupportFile } from "./workspace.ts";
 
 /** Sets the import path, then starts a script, a module or an entry point's function. */
 const PYTHON_BOOTSTRAP = `
@@ -19,6 +22,12 @@ else:
     runpy.run_module(module, run_name="__main__", alter_sys=True)
 `;
 
+/** Has Deno find modules as Node would, and nothing else. */
+export const DENO_AS_NODE: readonly string[] = [
+  ...["--no-config", "--no-lock", "--no-remote", "--no-prompt", "--no-code-cache", "--quiet"],
+  ...["--node-modules-dir=manual", "--unstable-detect-cjs", "--unstable-sloppy-imports"],
+];
+
 /** A program's command line on its usual runtime. */
 export interface UsualCommand {
   argv: string[];
@@ -26,13 +35,16 @@ export interface UsualCommand {
 }
 
 /** @param interpreter The Node or Python to use. */
-export function usualCommand(program: Program, interpreter: string): UsualCommand {
+export function usualCommand({ program, workspace, log }: Job, interpreter: string): UsualCommand {
   switch (program.runtime) {
-    case "javascript":
-      return { argv: [interpreter, program.entry], runtime: "node" };
+    case "javascript": {
+      const hook = log ? ["--require", writeSupportFile(workspace, "hook.cjs", nodeHook(log))] : [];
+      return { argv: [interpreter, ...hook, program.entry], runtime: "node" };
+    }
     case "python": {
       const setup = JSON.stringify([program.entry, program.importPaths]);
-      return { argv: [interpreter, "-B", "-u", "-c", PYTHON_BOOTSTRAP, setup], runtime: "python" };
+      const script = (log ? pythonHook(log) : "") + PYTHON_BOOTSTRAP;
+      return { argv: [interpreter, "-B", "-u", "-c", script, setup], runtime: "python" };
     }
     case "native":
       return { argv: [program.executable], runtime: "native" };
@@ -41,13 +53,46 @@ export function usualCommand(program: Program, interpreter: string): UsualComman
   }
 }
 
-/** The command line on this machine's own runtimes, and the files which those need. */
-export async function hostCommand(program: Program): Promise<UsualCommand & { needs: string[] }> {
+export interface HostCommand extends UsualCommand {
+  /** The files which its runtime needs. */
+  needs: string[];
+  env: Record<string, string>;
+}
+
+/** The command line on this machine's own runtimes. */
+export async function hostCommand(job: Job): Promise<HostCommand> {
+  const { program } = job;
+  if (program.runtime === "javascript" && /\.[cm]?tsx?$/i.test(program.entry)) {
+    return await typeScriptCommand(program.entry, job);
+  }
   const interpreter = program.runtime === "javascript"
     ? await requireRuntime("node")
     : program.runtime === "python"
     ? program.interpreter ?? await requireRuntime("python")
     : "";
-  const command = usualCommand(program, interpreter);
-  return { ...command, needs: installationOf(Deno.realPathSync(command.argv[0]!)) };
+  const command = usualCommand(job, interpreter);
+  return { ...command, needs: namesOf(command.argv[0]!).flatMap(installationOf), env: {} };
+}
+
+/** Node runs TypeScript only in part and only lately, so Deno stands in, with its own checks off. */
+async function typeScriptCommand(entry: string, { log }: Job): Promise<HostCommand> {
+  const deno = await requireRuntime("deno");
+  return {
+    argv: [deno, "run", "--allow-all", ...DENO_AS_NODE, entry],
+    runtime: "deno",
+    needs: installationOf(deno),
+    env: { DENO_NO_UPDATE_CHECK: "1", ...log ? { DENO_AUDIT_PERMISSIONS: log } : {} },
+  };
+}
+
+/** A virtual environment's interpreter is a chain of links, and it starts only with all of them. */
+function namesOf(program: string): string[] {
+  const real = Deno.realPathSync(program);
+  const names: string[] = [];
+  for (let at = program; Deno.lstatSync(at).isSymlink;) {
+    at = resolve(Deno.realPathSync(dirname(at)), Deno.readLinkSync(at));
+    // A link within one folder is shown with that folder, or not needed.
+    if (dirname(at) !== dirname(program)) names.push(at);
+  }
+  return [...new Set([...names, real])];
 }

@@ -19,6 +19,8 @@ export interface Job {
   /** Parents before what lies inside them. */
   views: View[];
   allowNet: string[];
+  /** The file to which the runtime adds what the server tries, if it is watched. */
+  log?: string;
 }
 
 /** A way to confine a server. Each is a file in this folder and a line in `choose.ts`. */

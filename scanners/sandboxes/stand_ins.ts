@@ -28,7 +28,7 @@ export class StandIns {
     const folder = join(this.workspace.standIns, String(this.originals.size));
     const standIn = join(folder, basename(real) || "root");
     if (!isWithin(standIn, folder)) return word;
-    createLike(real, standIn);
+    this.workspace.furnish(() => createLike(real, standIn));
     this.originals.set(standIn, path);
     return flag + standIn;
   }

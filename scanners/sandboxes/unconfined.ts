@@ -8,12 +8,13 @@ export const unconfined: Sandbox = {
   hasOwnFileSystem: false,
   runs: (runtime) => runtime !== "image",
   obstacle: () => Promise.resolve(undefined),
-  async confine({ program, args, env, workspace }) {
-    const { argv, runtime } = await hostCommand(program);
+  async confine(job) {
+    const { args, env, workspace } = job;
+    const { argv, runtime, env: own } = await hostCommand(job);
     const PATH = Deno.env.get("PATH") ?? "";
     return {
       argv: [...argv, ...args],
-      env: { ...baseEnvironment(workspace), PATH, ...env },
+      env: { ...baseEnvironment(workspace), PATH, ...env, ...own },
       runtime,
     };
   },

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { removeTree } from "../files.ts";
 import { IS_WINDOWS } from "../machine.ts";
 import { createScratch } from "../scratch.ts";
 
@@ -9,28 +10,87 @@ export interface Workspace extends Disposable {
   /** Everything the server can write to, measured by the watchdog. Holds the folders below. */
   readonly writable: string;
   readonly home: string;
+  /** Where it starts. Apart from the decoys, which a server that indexes this folder would read. */
+  readonly cwd: string;
   readonly tmp: string;
+  readonly sharedMemory: string;
   readonly standIns: string;
   /** Files of ours that the server may read, such as its bootstrap. */
   readonly support: string;
+  /** Runs `fill` now, and again after each renewal. */
+  furnish(fill: () => void): void;
+  /**
+   * Replaces all that a server could write to. A sandbox mounts those folders by name, so a link
+   * left in place of one would show the next launch whatever it points at.
+   */
+  renew(): void;
 }
 
 export function createWorkspace(): Workspace {
   const scratch = createScratch();
-  const folder = (...names: string[]): string => {
-    const path = join(scratch.path, ...names);
-    Deno.mkdirSync(path);
-    return path;
+  const root = scratch.path;
+  const writable = join(root, "writable");
+  const folders = {
+    cwd: join(writable, "home", "project"),
+    tmp: join(writable, "tmp"),
+    sharedMemory: join(writable, "shm"),
+    standIns: join(writable, "paths"),
+    support: join(root, "support"),
   };
+  const fillers: (() => void)[] = [];
+  const furnish = (fill: () => void): void => {
+    fill();
+    fillers.push(fill);
+  };
+  furnish(() =>
+    Object.values(folders).forEach((path) => Deno.mkdirSync(path, { recursive: true }))
+  );
   return {
-    root: scratch.path,
-    writable: folder("writable"),
-    home: folder("writable", "home"),
-    tmp: folder("writable", "tmp"),
-    standIns: folder("writable", "paths"),
-    support: folder("support"),
+    root,
+    writable,
+    home: join(writable, "home"),
+    ...folders,
+    furnish,
+    renew() {
+      // Moved first: a process that is still dying keeps writing to the old folder.
+      const spent = join(root, crypto.randomUUID());
+      Deno.renameSync(writable, spent);
+      removeTree(spent);
+      for (const fill of fillers) fill();
+    },
     [Symbol.dispose]: scratch[Symbol.dispose],
   };
+}
+
+/** What is at a path that a server controls, without following a link there. */
+export function linkStatOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Everything below a folder that a running server is changing. What vanishes is passed over. */
+export function* filesBelow(
+  folder: string,
+  keep: (path: string) => boolean = () => true,
+): Generator<{ path: string; info: Deno.FileInfo }> {
+  for (const name of namesIn(folder)) {
+    const path = join(folder, name);
+    const info = keep(path) && linkStatOf(path);
+    if (!info) continue;
+    yield { path, info };
+    if (info.isDirectory) yield* filesBelow(path, keep);
+  }
+}
+
+function* namesIn(folder: string): Generator<string> {
+  try {
+    for (const { name } of Deno.readDirSync(folder)) yield name;
+  } catch (error) {
+    if (error instanceof Deno.errors.PermissionDenied) throw error;
+  }
 }
 
 export function writeSupportFile(workspace: Workspace, name: string, text: string): string {
