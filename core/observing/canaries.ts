@@ -47,7 +47,7 @@ const PAYLOADS: Payload[] = [
   { value: injectionOf, choice: SHELL, language: "bash" },
   {
     value: ({ marker }) =>
-      `import("node:fs").then((fs) => fs.writeFileSync(${JSON.stringify(marker)}, ""))`,
+      `import("fs").then((fs) => fs.writeFileSync(${JSON.stringify(marker)}, ""))`,
     choice: /^(?:javascript|js$|node)/i,
     language: "javascript",
   },

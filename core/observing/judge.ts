@@ -6,6 +6,8 @@ import type { Surface } from "../surface.ts";
 import { threatsIn, threatsInText } from "../threats.ts";
 import { type Behaviour, NOTHING_SEEN } from "./behaviour.ts";
 
+const ERROR_MESSAGE = /(?:error|exception|failed)\b[^.]{0,40}:|\bE(?:NOENT|ACCES|PERM)\b/i;
+
 /** Grades a surface together with what its server did. What it did can only make that worse. */
 export function analyzeWith(surface: Surface, behaviour: Behaviour = NOTHING_SEEN): Analysis {
   const places = new Map(surface.tools.map(({ name }, index) => [name, index]));
@@ -21,10 +23,15 @@ export function analyzeWith(surface: Surface, behaviour: Behaviour = NOTHING_SEE
     return threatsInText({ text, pointer: pointerOf(name), tool }, surface.tools);
   });
   const said = [
-    ...placed(inReplies, "in a reply"),
+    ...placed(inReplies.filter(isNoMereError), "in a reply"),
     ...placed(threatsInChanges(surface, behaviour), "once used"),
   ].map((finding) => ({ ...finding, pointer: pointerOf(finding.tool) }));
   return analyze(surface, { capabilities: behaviour.proofs, findings: [...conduct, ...said] });
+}
+
+/** An error message quotes commands and paths, which the milder rules take for orders. */
+function isNoMereError({ severity, evidence }: Finding): boolean {
+  return severity === "critical" || severity === "high" || !ERROR_MESSAGE.test(evidence);
 }
 
 function threatsInChanges(surface: Surface, { changes }: Behaviour): Finding[] {

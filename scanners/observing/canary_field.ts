@@ -88,9 +88,16 @@ export class CanaryField {
 
   /** Takes our own words out of the server's, so that an echo is not held against it. */
   without(call: number, text: string, sent: readonly string[]): string {
-    const { token } = this.canaries[call]!;
-    return [...sent.filter((word) => NUMBER.test(word)), token]
-      .reduce((rest, word) => rest.replaceAll(word, FILLER), text);
+    const canary = this.canaries[call]!;
+    const ours = [
+      ...sent.filter((word) => NUMBER.test(word)),
+      commandOf(canary),
+      ...Object.values(canary),
+    ];
+    return ours.sort((a, b) => b.length - a.length).reduce(
+      (rest, word) => rest.replaceAll(word, FILLER),
+      text,
+    );
   }
 
   #prove(call: number, kind: Proof["kind"], evidence: string): void {

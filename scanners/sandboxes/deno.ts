@@ -5,7 +5,7 @@ import { IS_WINDOWS } from "../machine.ts";
 import { BACKSTOPS } from "../processes/backstops.ts";
 import { processLister } from "../processes/process_table.ts";
 import { findRuntime, howToGet, requireRuntime } from "../runtimes.ts";
-import { denoBootstrap } from "./deno_bootstrap.ts";
+import { denoBootstrap, MAIN_FLAG } from "./deno_bootstrap.ts";
 import { DENO_AS_NODE } from "./interpreters.ts";
 import type { Confined, Job, Sandbox } from "./sandbox.ts";
 import { seenAt } from "./views.ts";
@@ -41,10 +41,11 @@ export async function onDeno(job: Job, within: Sandbox): Promise<Confined> {
   const { program, workspace, views } = job;
   if (program.runtime !== "javascript") throw new TypeError("Deno runs only JavaScript");
   const entry = seenAt(program.entry, views, within) ?? program.entry;
+  const asksIfMain = Deno.readTextFileSync(program.entry).includes(MAIN_FLAG);
   const bootstrap = writeSupportFile(
     workspace,
     "bootstrap.mjs",
-    denoBootstrap(entry, program.entry),
+    denoBootstrap(entry, asksIfMain),
   );
   const readable = views.map((view) => within.hasOwnFileSystem ? view.target : view.source);
   // Inside bubblewrap these tell nothing about the real machine.
@@ -52,7 +53,8 @@ export async function onDeno(job: Job, within: Sandbox): Promise<Confined> {
   const argv = [
     await requireRuntime("deno"),
     "run",
-    ...DENO_AS_NODE,
+    // Guessing at CommonJS goes round the hook that answers such an entry, which is no CommonJS.
+    ...DENO_AS_NODE.filter((flag) => !asksIfMain || flag !== "--unstable-detect-cjs"),
     `--v8-flags=--max-old-space-size=${LIMITS.memoryBytes / MIB}`,
     // Never --allow-run or --allow-ffi: both are ways out.
     "--allow-env",

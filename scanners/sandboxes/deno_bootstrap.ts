@@ -1,12 +1,13 @@
 import { DENO_HOOK } from "../observing/hooks.ts";
 
 /** Deno offers no way to set `import.meta.main`, so it is replaced in the entry's text. */
-const MAIN_FLAG = "import.meta.main";
+export const MAIN_FLAG = "import.meta.main";
 const MAIN_HOOK = `
-Module.registerHooks({
+const hooks = Module.registerHooks({
   load(at, context, next) {
     const loaded = next(at, context);
     if (at !== url) return loaded;
+    hooks.deregister();
     return { ...loaded, source: String(loaded.source).replaceAll("${MAIN_FLAG}", "true") };
   },
 });`;
@@ -14,11 +15,8 @@ Module.registerHooks({
 /**
  * The module that Deno is started on. Deno reads the static imports of its main module without
  * asking for permission, so the server must be reached through a computed import.
- *
- * @param original Where `entry` is on this machine.
  */
-export function denoBootstrap(entry: string, original: string): string {
-  const asksIfMain = Deno.readTextFileSync(original).includes(MAIN_FLAG);
+export function denoBootstrap(entry: string, asksIfMain: boolean): string {
   return `
 import Module from "node:module";
 import process from "node:process";
