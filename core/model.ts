@@ -1,4 +1,5 @@
 import type { EngineIdentity } from "./engines/identity.ts";
+import type { Observation } from "./observing/behaviour.ts";
 
 /** How much power a server hands an agent: its worst single power, from A (least) to F. */
 export type Grade = "A" | "B" | "C" | "D" | "F";
@@ -125,6 +126,8 @@ export interface ResultContext {
     prompt_count: number;
     resource_count: number;
   } | null;
+  /** Null if no code ran here. */
+  observed: Observation | null;
   engine: EngineIdentity;
   scanned_at: string;
 }

@@ -15,6 +15,9 @@ export const REASONS = {
   TOOL_LIST_INCOMPLETE:
     "Part of a tool list is never graded. If listing needs a service, add --allow-net HOST:PORT.",
   LIST_INCOMPLETE: "If listing needs a service, add --allow-net HOST:PORT.",
+  PROBE_INCOMPLETE:
+    "Those tools hung, crashed the server or came after a limit. What they can do is only inferred.",
+  ENGINE_FAILED: "Scan with --engine native.",
   NO_TOOLS: "It may show tools only once configured: try --env NAME or --arg VALUE.",
   PACKAGE_NOT_FOUND: "Check the name and version, and your package client's registry settings.",
   INSTALL_FAILED: "Check your connection and your package client's registry settings.",

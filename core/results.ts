@@ -1,4 +1,3 @@
-import { analyze } from "./analyze.ts";
 import { type EngineIdentity, NATIVE_ENGINE } from "./engines/identity.ts";
 import { CouldNotCheck } from "./errors.ts";
 import type {
@@ -10,6 +9,8 @@ import type {
   ScanResult,
   UnknownResult,
 } from "./model.ts";
+import { type Behaviour, observationOf } from "./observing/behaviour.ts";
+import { analyzeWith } from "./observing/judge.ts";
 import { REASONS } from "./reasons.ts";
 import { type Surface, textOf } from "./surface.ts";
 
@@ -32,6 +33,8 @@ export interface Evidence {
   problems: Problem[];
   sandbox: SandboxReport;
   package: PackageIdentity | null;
+  /** Absent if no code ran here. */
+  behaviour?: Behaviour;
 }
 
 export function problemOf({ code, message, hint }: CouldNotCheck): Problem {
@@ -65,7 +68,7 @@ export function resultOf(
     const empty = problemOf(new CouldNotCheck("NO_TOOLS", "It lists no tool, prompt or resource"));
     return unknownResult(context([empty, ...evidence.problems]));
   }
-  return graded(analyze(surface));
+  return graded(analyzeWith(surface, evidence.behaviour));
 }
 
 export function isEmpty({ tools, prompts, resources, resourceTemplates }: Surface): boolean {
@@ -97,6 +100,7 @@ function contextOf(
       prompt_count: surface.prompts.length,
       resource_count: surface.resources.length + surface.resourceTemplates.length,
     },
+    observed: evidence.behaviour ? observationOf(evidence.behaviour) : null,
     engine,
     scanned_at: now.toISOString(),
   };

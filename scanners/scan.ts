@@ -9,12 +9,15 @@ import { labelOf, redactorFor, type Target } from "../core/target.ts";
 import { loadEngine } from "./engines/engine.ts";
 import { readJson } from "./files.ts";
 import { type LaunchOptions, planLaunch } from "./launch.ts";
+import { refuseUnsafeProbe } from "./observing/probe_guard.ts";
 import { type ListingOptions, stdioEvidence } from "./stdio_evidence.ts";
 
 /** How to scan. */
 export interface ScanOptions extends LaunchOptions {
   /** For starting the server and reading its lists; installing has its own limit. */
   timeoutMs?: number;
+  /** Call its tools with canaries. Refused unless nothing real is in their reach. */
+  probe?: boolean;
   /** `native` by default. */
   engine?: EngineName;
   /** Leaves what the server lists unredacted, for a target that holds no secret. */
@@ -33,6 +36,7 @@ export async function examine(
   target: Target,
   options: ScanOptions = {},
 ): Promise<{ result: ScanResult; evidence: Evidence }> {
+  refuseUnsafeProbe(target, options);
   const engine = await loadEngine(options.engine);
   const gather = (): Promise<Evidence> => gatherEvidence(target, options);
   const { evidence, analysis } = await engine.judge(target, gather, options);
@@ -42,12 +46,15 @@ export async function examine(
 
 /** Fetches, starts and lists a server. Nothing returned holds a secret that the user gave it. */
 export async function gatherEvidence(target: Target, options: ScanOptions): Promise<Evidence> {
+  refuseUnsafeProbe(target, options);
   const redact = redactorFor(target);
-  const { timeoutMs = LIMITS.connectMs, onProgress = () => {} } = options;
-  const evidence = await look(target, options, { timeoutMs, redact, onProgress }).catch((error) => {
-    if (error instanceof CouldNotCheck) return noEvidence(error);
-    throw error;
-  });
+  const { timeoutMs = LIMITS.connectMs, onProgress = () => {}, probe } = options;
+  const evidence = await look(target, options, { timeoutMs, redact, onProgress, probe }).catch(
+    (error) => {
+      if (error instanceof CouldNotCheck) return noEvidence(error);
+      throw error;
+    },
+  );
   // Only the server's words are redacted: a secret such as "tools" must not rename our own fields.
   const hide = <T extends object>(record: T): T =>
     Object.fromEntries(

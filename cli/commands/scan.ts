@@ -40,6 +40,7 @@ import {
 import { inParallel } from "../scan_all.ts";
 
 interface Flags
+<<<<<<< Updated upstream
   extends
     TargetFlags,
     SandboxFlags,
@@ -48,12 +49,18 @@ interface Flags
     CacheFlags,
     ReportFlags,
     CatalogScanFlags {}
+=======
+  extends TargetFlags, SandboxFlags, EngineFlags, AdvisoryFlags, CacheFlags, ReportFlags {
+  probe?: boolean;
+}
+>>>>>>> Stashed changes
 
 const scan: CommandDefinition<Flags> = {
   takesLaunchLine: true,
   examples: [
     "scan npm:@modelcontextprotocol/server-filesystem --arg /tmp",
     "scan pypi:mcp-server-time pypi:mcp-server-fetch --fail-on D",
+    "scan npm:mcp-server-code-runner --probe",
     "scan -- npx -y @modelcontextprotocol/server-memory",
     'scan https://example.com/mcp --header "Authorization: Bearer $TOKEN"',
   ],
@@ -66,6 +73,7 @@ const scan: CommandDefinition<Flags> = {
       );
     defineTargetFlags(command);
     defineSandboxFlags(command);
+    command.option("--probe", "call its tools with harmless canaries, inside the sandbox");
     defineEngineFlag(command);
     defineAdvisoryFlags(command);
     defineCacheFlag(command);
@@ -92,7 +100,7 @@ const scan: CommandDefinition<Flags> = {
 
     const scan = withAdvisories ?? (flags.cache ? scanOrRecall : scanAfresh);
     const checked = await inParallel(targets, labelOf, async (target, onProgress) => {
-      const options = { ...scanOptionsOf(flags), engine, onProgress };
+      const options = { ...scanOptionsOf(flags), engine, probe: flags.probe, onProgress };
       const { result, surface, cached } = await scan(target, options);
       return checkedOf(serverOfTarget(target), result, surface, cached);
     });

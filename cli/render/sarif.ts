@@ -4,6 +4,7 @@ import type { JsonObject } from "../../core/json.ts";
 import type { Problem, Severity } from "../../core/model.ts";
 import { clip, printable, printableJson } from "../../core/printable.ts";
 import { countsOf, type Report, type ReportFinding, type ReportResult } from "../../core/report.ts";
+import { DEMO_LABEL } from "../../core/engines/identity.ts";
 import { RULES } from "../../core/rules/index.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Locate } from "../../scanners/audit/locate.ts";
@@ -52,8 +53,18 @@ export function renderSarif(report: Report, locate: Locate, command: string): st
       }))
     ),
   ];
-  const servers = report.results.map(({ target, status, grade, verdict, cached, scanned_at }) => (
-    { target, status, grade, verdict, cached, scanned_at }
+  const servers = report.results.map((
+    { target, status, grade, verdict, cached, scanned_at, engine },
+  ) => (
+    {
+      target,
+      status,
+      grade,
+      verdict,
+      cached,
+      scanned_at,
+      engine: engine.demo ? `${engine.name} (${DEMO_LABEL})` : engine.name,
+    }
   ));
   return printableJson({
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",

@@ -12,6 +12,7 @@ import { findingCounts, type Report } from "../../core/report.ts";
 import type { Paint, Style } from "../terminal.ts";
 import { renderCapability, renderFinding, waiverHelp } from "./finding_text.ts";
 import { fit, hanging, WIDTH } from "./layout.ts";
+import { observedFacts } from "./observed_text.ts";
 import { cacheNote, confinementOf, type ReportOptions, waiverText } from "./wording.ts";
 
 export interface TextOptions {
@@ -74,7 +75,9 @@ export function renderScan(result: ScanResult, options: TextOptions): string {
     `${headlineOf(result, paint)}\n${hanging("", why)}`,
     ...result.status === "graded" ? findingBlocks(result, options) : [],
     ...result.problems.map((problem) => renderProblem(problem, paint)),
-    factsOf(result).map((fact) => hanging("", paint("dim", fact))).join("\n"),
+    [...observedFacts(result.observed, options.verbose), ...factsOf(result)].map((fact) =>
+      hanging("", paint("dim", fact))
+    ).join("\n"),
   ].filter(Boolean).join("\n\n");
 }
 
