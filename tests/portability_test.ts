@@ -100,7 +100,13 @@ Deno.test("inspect reads a launch line however it is written", async () => {
     const { transport } = (await fromClaude(entry)).intent.servers.s!;
     assert.deepEqual(transport, { kind: "stdio", command, args: ["-y", "a"], cwd: null });
   }
-  await assert.rejects(fromClaude({ command: "x", args: 7 }), /s\/args: expected text or a list/);
+  await assert.rejects(fromClaude({ command: "x", args: 7 }), /s" at \/args: expected text/);
+});
+
+Deno.test("inspect refuses a server whose name or entry is unusable", async () => {
+  for (const entry of ['"__proto__": {"command": "x"}', '"a b": {"command": "x"}', '"a": []']) {
+    await assert.rejects(inspect(`{"servers": {${entry}}}`, "f", "vscode"), { name: "InputError" });
+  }
 });
 
 Deno.test("the report names losses that no vector has", async () => {

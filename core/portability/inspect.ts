@@ -14,6 +14,7 @@ import { inspectJsonHost, JSON_FIELDS } from "./inspect_json.ts";
 import { Intent, type PortableHost, type ServerInput } from "./intent.ts";
 import { type Change, noteInto } from "./report.ts";
 
+const AnyEntry = z.custom<JsonObject>(isObject, "expected an object");
 const HINT = "Correct that in a copy of the file, or leave that server out of the copy.";
 
 /** Reads a host's config as an intent. No literal variable or header is kept. */
@@ -43,12 +44,8 @@ export async function inspect(
   }
   const servers = Object.entries(config[top]).map(([name, entry]) => {
     const read = <T>(schema: z.ZodType<T>): T =>
-      checked(z.object({ [name]: schema }), { [name]: entry }, file, HINT)[name]!;
-    read(z.object({}));
-    return [
-      name,
-      serverOf({ host, entry: entry as JsonObject, read, note: noteInto(changes, name) }),
-    ];
+      checked(schema, entry, `${file}, server ${name}`, HINT);
+    return [name, serverOf({ host, entry: read(AnyEntry), read, note: noteInto(changes, name) })];
   });
   return { intent: checked(Intent, { servers: Object.fromEntries(servers) }, file, HINT), changes };
 }

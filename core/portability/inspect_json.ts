@@ -24,6 +24,8 @@ const Remote = z.object({
   headers: Values,
 })
   .refine(({ url, serverUrl }) => url ?? serverUrl, "a remote server needs a url");
+const Timeout = z.object({ timeout: z.number().transform((ms) => ms / 1000).nullish() });
+const Folder = z.object({ cwd: z.string().nullish() });
 const OAuth = z.object({
   oauth: z.looseObject({ scopes: z.union([z.string(), z.array(z.string())]).nullish() }).nullish(),
 });
@@ -42,13 +44,10 @@ export const JSON_FIELDS = [
 export function inspectJsonHost(incoming: Incoming): Inspected {
   const { host, note, read } = incoming;
   const { type, env } = read(Entry);
-  const extra = <T>(field: "cwd" | "timeout", schema: z.ZodType<T>): T | null | undefined =>
-    ADAPTERS[host].extraFields.includes(field)
-      ? read(z.object({ [field]: schema.nullish() }))[field]
-      : undefined;
+  const { extraFields } = ADAPTERS[host];
 
   note("enabled", "defaulted", `${HOSTS[host].title}'s file does not say, so it is enabled.`);
-  const seconds = extra("timeout", z.number().transform((ms) => ms / 1000));
+  const seconds = extraFields.includes("timeout") ? read(Timeout).timeout : undefined;
   if (seconds) note("startup.tool_timeout_seconds", "transformed", "Converted from milliseconds.");
   const common = {
     environment: bindingsOf(env, "environment", note),
@@ -60,7 +59,7 @@ export function inspectJsonHost(incoming: Incoming): Inspected {
   if (!type) note("transport.kind", "defaulted", "No type is given, so it is stdio.");
   note("transport", "preserved");
   noteDropped(incoming, ["url", "serverUrl", "headers"], "A command has no URL or headers.");
-  const cwd = extra("cwd", z.string());
+  const cwd = extraFields.includes("cwd") ? read(Folder).cwd : undefined;
   return { ...common, auth: oauth, transport: { kind: "stdio", ...launchOf(incoming), cwd } };
 }
 
