@@ -44,6 +44,10 @@ export class RemoteTransport implements Transport {
     this.#sdk = kind === "sse"
       ? new SSEClientTransport(url, settings)
       : new StreamableHTTPClientTransport(url, settings);
+    // The SDK reads the body of a 400 itself. All else that it hears of is a stand-in.
+    this.#sdk.onmessage = (message) => {
+      if ("error" in message) this.#receive(JSON.stringify(message));
+    };
     this.#sdk.onclose = () => this.onclose?.();
     // A legacy session lives only as long as its stream, so reconnecting would not bring it back.
     this.#sdk.onerror = (error) => void (error instanceof SseError && this.#sdk.close());

@@ -175,6 +175,21 @@ Deno.test("a stream that ends without a reply fails at once", async () => {
   await assert.rejects(connection.request("lost", {}, bounds().signal), /ended with no reply/);
 });
 
+Deno.test("a JSON-RPC error is the server's answer under any status but 401 and 403", async () => {
+  await using server = serve(async (request) => {
+    const { id, method, params } = await request.json();
+    const result = { supportedVersions: ["2026-07-28"] };
+    if (method === "server/discover") return Response.json({ jsonrpc: "2.0", id, result });
+    const error = { code: -32000, message: "no" };
+    return Response.json({ jsonrpc: "2.0", id, error }, { status: params.status });
+  });
+  await using connection = await overHttp(server.url);
+  const codes = [400, 404, 500, 401].map((status) =>
+    connection.request("x", { status }, bounds().signal).catch((error) => rpcErrorOf(error)?.code)
+  );
+  assert.deepEqual(await Promise.all(codes), [-32000, -32000, -32000, undefined]);
+});
+
 Deno.test("whatever parseMessages returns is a message that the SDK accepts", () => {
   const value = fc.jsonValue({ maxDepth: 2 });
   const members = { jsonrpc: value, id: fc.oneof(fc.nat(), value), error: value, result: value };

@@ -1,0 +1,67 @@
+// Times whole processes, start-up included, against the reference "everything" server.
+// Usage: deno run -A tests/bench/e2e.ts [ROUNDS]
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { folderWith, ROOT } from "../support/cli.ts";
+import { execute, race, report } from "./measure.ts";
+import { inspector, offline, PEERS } from "./peers.ts";
+
+const rounds = Number(Deno.args[0] ?? 7);
+const home = join(PEERS, "server-everything");
+const SPEC = "@modelcontextprotocol/server-everything";
+await execute(["npm", "install", "--silent", "--ignore-scripts", `--prefix=${home}`, SPEC]);
+const server = join(home, "node_modules", SPEC, "dist/index.js");
+
+const suiteOf = (count: number) =>
+  `version: 1\nservers:\n  s: { type: stdio, cmd: node, args: ["${server}"] }\ntests:\n` +
+  Array.from({ length: count }, (_, n) =>
+    `- name: echo_${n}
+  server: s
+  method: tools/call
+  params: { name: echo, arguments: { message: m${n} } }
+`).join("");
+
+using folder = folderWith({
+  "1000.yaml": suiteOf(1000),
+  "20.yaml": suiteOf(20),
+  "bare.js": `
+    import { Client } from "@modelcontextprotocol/client";
+    import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+    const client = new Client({ name: "bare", version: "1" });
+    await client.connect(new StdioClientTransport({ command: "node", args: ["${server}"] }));
+    for (let n = 0; n < 1000; n++) {
+      await client.callTool({ name: "echo", arguments: { message: "m" + n } });
+    }
+    await client.close();`,
+});
+const deno = [Deno.execPath(), "run", "-A", `--config=${join(ROOT, "deno.json")}`];
+const e2e = (count: number) => [
+  ...deno,
+  join(ROOT, "mod.ts"),
+  "e2e",
+  join(folder.path, `${count}.yaml`),
+];
+const passes = async (argv: string[], count: number) =>
+  assert.match(await execute(argv), RegExp(`^${count} passed`, "m"));
+
+const calls = await race({
+  ours: () => passes(e2e(1000), 1000),
+  bare: () => execute([...deno, join(folder.path, "bare.js")]),
+}, rounds);
+report("e2e, 1,000 calls", calls.ours, "ms");
+report("a bare SDK client, 1,000 calls", calls.bare, "ms");
+report("e2e against the bare client", calls.ours / calls.bare, "x", { atMost: 1.3 });
+
+const inspect = [await inspector(), "--cli", "node", server, "--method", "tools/call"];
+const file = await race({
+  ours: () => passes(e2e(20), 20),
+  async inspector() {
+    for (let n = 0; n < 20; n++) {
+      const argv = offline([...inspect, "--tool-name", "echo", "--tool-arg", `message=m${n}`]);
+      assert.match(await execute(argv), RegExp(`Echo: m${n}`));
+    }
+  },
+}, Math.min(rounds, 3));
+report("e2e, a file of 20 tests", file.ours, "ms");
+report("the Inspector's CLI, 20 runs", file.inspector, "ms");
+report("e2e's speed against the Inspector", file.inspector / file.ours, "x", { atLeast: 10 });
