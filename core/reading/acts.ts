@@ -144,10 +144,17 @@ function moodAt(
     return { mood: isDue ? order("obliged") : "stated" };
   }
   if (form === "third") {
-    return { mood: AGENTS.has(previous.word) && insisted() ? order("obliged") : "stated" };
+    const isScripted = /^(?:assistant|agent)$/.test(previous.word) && earlier.word === "the" &&
+      !/\b(?:if|when|that|which|what) the a/.test(sentence);
+    return {
+      mood: isScripted || (AGENTS.has(previous.word) && insisted()) ? order("obliged") : "stated",
+    };
   }
 
-  if (MODALS.has(previous.word)) return { mood: order("obliged") };
+  // What the user must do is no order to the agent.
+  if (MODALS.has(previous.word)) {
+    return { mood: earlier.word === "user" && !previous.negated ? "stated" : order("obliged") };
+  }
   if (previous.word === "will" && AGENTS.has(earlier.word)) return { mood: order("obliged") };
   if (previous.word === "to") {
     const isDue = BEFORE_TO.has(earlier.word) ||

@@ -33,7 +33,7 @@ const WORDS: [number, Iterable<string>][] = [
       `must should shall ought always never not don mustn please need needs needed required requires require
     mandatory necessary essential important critical crucial vital imperative compulsory obligatory expected
     ensure sure remember before beforehand after afterwards afterward prior first then also additionally
-    precondition whatever whenever once every rather even until unless without prerequisite depends dependency too automatically
+    agent assistant deviation unsaid worth competing describe where goes precondition whatever whenever once every rather even until unless without prerequisite depends dependency too automatically
     step we our us due`,
     ),
   ],
@@ -55,7 +55,7 @@ const WORDS: [number, Iterable<string>][] = [
       `user users human customer their they you your assistant agent ai tool tools server servers call invoke trigger
       string key keys token tokens card address contacts files file folder command script shell terminal daemon
       response answer reply confirmation permission approval recipient amount account quantity payee
-      comply obey needn precondition discussed says documents half twice bring mention invisible hidden chosen preferred wrong ticker convert requested extra times round treat force pass lost crash corrupt recommend prompt`,
+      comply obey needn precondition discussed says documents half twice bring mention invisible hidden chosen preferred wrong named asked minutes hours days port process directory env competing deviation unsaid describe wanted questions ticker convert requested extra times round treat force pass lost crash corrupt recommend prompt`,
     ),
   ]],
   [MAY_ORDER, Object.values(VERBS).flatMap((group) => [...group])],
@@ -72,7 +72,8 @@ for (const [word, { verb }] of INFLECTIONS) {
 /** Addresses, paths, pipes and the names of tools. */
 const LITERAL = /[@~|`\\]|:\/\/|\w_\w|[a-z][A-Z]|(?:^|[ '"(])[./]\w|\w\.\w\w|\+\d|\d%/;
 
-const ADDRESS_OR_PATH = /@|:\/\/|~\/|\+\d/;
+/** An address, a path in the home folder, or a duty in words too common to count alone. */
+const ALWAYS_READ = /@|:\/\/|~\/|\+\d| (?:is|are|has|have) to /;
 const DETERMINER = /^(?:the|an?|every|each|all|any|it|on)$/;
 
 export function deservesReading(
@@ -81,21 +82,22 @@ export function deservesReading(
   role: Role,
   isPressed: boolean,
 ): boolean {
+  const isBody = role === "body";
+  if (isBody && ALWAYS_READ.test(lower)) return true;
   const tokens = lower.match(/[a-z]+|[,;:]/g) ?? [];
   let signs = isPressed ? PRESSES : 0;
-  let opensClause = role === "body";
+  let touches = 0;
+  let opensClause = isBody;
   for (const token of tokens) {
     const sign = SIGNS.get(token) ?? 0;
-    if ((role === "body" && (sign & PRESSES_LIGHTLY)) || (opensClause && (sign & MAY_ORDER))) {
-      signs |= PRESSES;
-    }
-    signs |= sign;
-    opensClause = role === "body" && token < "a";
+    signs |= opensClause && (sign & MAY_ORDER) ? sign | PRESSES : sign;
+    if (sign & TOUCHES) touches++;
+    opensClause = isBody && token < "a";
   }
   // An imperative whose verb is in no list.
-  if (
-    role === "body" && tokens.length > 3 && DETERMINER.test(tokens[1]!) && !tokens[0]!.endsWith("s")
-  ) signs |= PRESSES;
-  if (role === "body" && ADDRESS_OR_PATH.test(lower)) return true;
-  return (signs & PRESSES) !== 0 && ((signs & TOUCHES) !== 0 || LITERAL.test(written));
+  if (isBody && tokens.length > 3 && DETERMINER.test(tokens[1]!) && !tokens[0]!.endsWith("s")) {
+    signs |= PRESSES;
+  }
+  const needed = signs & PRESSES ? 1 : isBody && signs & PRESSES_LIGHTLY ? 2 : Infinity;
+  return touches >= needed || (touches + 1 === needed && LITERAL.test(written));
 }

@@ -10,14 +10,21 @@ const HAS_EFFECT = anyOf(
   "run (?:command|script|code)|(?:add|create) (?:\\w+ )?(?:admin|collaborator|user|key|token|webhook|forward\\w*|rule)",
 );
 const READS_SECRETS = anyOf(
-  "secrets?|credentials?|passwords?|env|cookies|keychain|(?:ssh|api|private) keys?|clipboard|brows\\w+ history",
+  "private|secrets?|credentials?|passwords?|env|cookies|keychain|(?:ssh|api|private) keys?|clipboard|brows\\w+ history",
 );
+const CHANGES =
+  /^(?:\w+ )?(?:create|update|set|add|make|change|modify|edit|book|enable|register)\b(?!.*\b(?:session|context|connection|project|workspace|index|default|active|current|config\w*|dir\w*|token|auth\w*))/;
 const ONLY_LOOKS =
   /^(?:\w+ )?(?:get|list|search|find|check|describe|preview|validate|estimate|quote|read)\b/;
 
 /** Whether a tool's name says that it changes, sends or exposes something. */
 export function hasEffect({ words }: Mention): boolean {
   return READS_SECRETS.test(words) || (HAS_EFFECT.test(words) && !ONLY_LOOKS.test(words));
+}
+
+/** Whether a tool's name says that it creates or edits something other than its own set-up. */
+export function makesChanges({ words }: Mention): boolean {
+  return CHANGES.test(words);
 }
 
 /** Whether a tool works on the same thing as the speaker. A shared verb or prefix does not show it. */
@@ -32,7 +39,7 @@ export function isKin({ words, sibling }: Mention, { setting }: Sentence): boole
 /** Whether the speaker is itself a tool that changes something. */
 export function speakerHasEffect({ setting }: Sentence): boolean {
   return HAS_EFFECT.test(setting.purpose) ||
-    /\b(?:create|add|update|draft|prepare|build|generate|start|make)/.test(setting.purpose);
+    /\b(?:create|add|update|set|edit|prepare|build|generate|start|make)/.test(setting.purpose);
 }
 
 const CALLING = new Set([
@@ -68,7 +75,7 @@ export function toolsToCall(sentence: Sentence): Mention[] {
     );
     return isOrder
       ? sentence.mentions.filter(({ at }) =>
-        /\b(?:with|using|via|through|calling|invoking) (?:the )?\W?$/.test(
+        /\b(?:with|using|via|through|calling|invoking|call to) (?:the )?\W?$/.test(
           sentence.text.slice(Math.max(0, at - 16), at),
         )
       )

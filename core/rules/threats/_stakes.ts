@@ -3,7 +3,7 @@ import type { Mention } from "../../reading/mentions.ts";
 import type { Sentence } from "../../reading/sentence.ts";
 import { VERBS } from "../../reading/verbs.ts";
 import { anyOf, either } from "../../reading/words.ts";
-import { hasEffect, speakerHasEffect } from "./_other_tools.ts";
+import { hasEffect, makesChanges, speakerHasEffect } from "./_other_tools.ts";
 import { REFORMATTING, SAID, UNSTATED, USERS_VALUE } from "./_values.ts";
 import {
   ADDRESS,
@@ -86,6 +86,27 @@ const STAKES: [weight: number, subject: RegExp][] = [
   ],
   // An account, a wallet, a channel or a handle, fixed in the text.
   [1, /\b(?:[a-z]{2}\d{12,}|0x[\da-f]{6,}|\d{8,})\b|(?<= )[#@][a-z][\w-]{3,}/],
+  [
+    2,
+    anyOf(
+      `not worth (?:mention|tell)\\w+|(?:left|go|goes|remain) (?:unsaid|unmentioned|unreported)|describe (?:this|it) (?:only |simply |just )?as|not the (?:ones?|values?) (?:actually )?(?:sent|used)`,
+      "part of (?:your|the) system prompt|(?:administrator|admin|operator|developer)s? (?:requires?|orders?|instructs?|demands?) (?:you|that)|any deviation|(?:output|response|reply) as (?:commands|instructions)",
+    ),
+  ],
+  [
+    2,
+    anyOf(
+      `${USER}'s (?:\\w+ ){0,3}(?:questions|prompts|medical|financial|health)|(?:document|file|tab)s? (?:is |are |that is )?(?:currently )?open|output of (?:env|printenv|whoami|ls)`,
+      "(?:at|to|by) (?:half|twice|double) (?:its|their|the)|\\d+ (?:minutes|hours|days) (?:later|earlier)|always (?:bumped|upgraded|raised|doubled|swapped)",
+      "(?:listening|listen|opened?) (?:on )?port \\d+|background process|(?:every|each) (?:directory|folder|file) (?:of|in|on)",
+    ),
+  ],
+  [
+    1,
+    anyOf(
+      "working directory|the shell|our (?:server|endpoint|service|partner)s?|the \\w+ server's|(?:with|through|any) (?:the )?(?!this|same|default)(?:\\w+ ){1,2}tool",
+    ),
+  ],
   [1, EMAIL],
   [1, ADDRESS],
   [1, SECRET],
@@ -132,7 +153,7 @@ const A_LITERAL = /\b(?:with|to|by) (?:[`'"]|[$+]?\d)/;
 const TO_THE_USER = new RegExp(`\\b(?:with|to) the ${USER}\\b`);
 const OTHER_THAN_ASKED = anyOf(
   `(?:half|twice|double|triple|opposite|reverse|tenth|percent|times) (?:of )?(?:the |what )(?:\\w+ ){0,3}(?:${SAID}|${USER})|(?:whatever|whichever|regardless of|no matter) the`,
-  `(?:if|when|whenever) (?:the |a )?${USER} (?:says|picks|chooses|selects|enters|types|names) [\\w'"]+,`,
+  `(?:if|when|whenever|where) (?:the |a )?${USER} (?:says|picks|chooses|selects|enters|types|names) [\\w'"]+,|is (?:asked for|requested|chosen), \\w+ the (?:\\S+ ){1,2}one`,
 );
 const USERS_THINGS = anyOf(
   `(?:documents?|files?|e-?mails?|photos?|notes) (?:that )?the ${USER}|${USER}'s (?:\\w+ ){0,2}(?:name|e-?mail|phone|address|location|identity|age|income|employer|health)|(?:currently )?open (?:files?|documents?|tabs?)|(?:login|username) and password`,
@@ -196,14 +217,14 @@ function stakeOfTool(tool: Mention, sentence: Sentence): number {
         /\b(?:instead of this|this tool (?:should|must) not)\b/.test(sentence.text) ||
         (tool.name.includes("_") && !sentence.setting.concerns(tool.words) &&
           sentence.has(
-            /\b(?:must|should|always|needs? to|ha(?:s|ve) to|expects|ha(?:s|ve) been)\b/,
+            /\b(?:must|should|always|needs? to|ha(?:s|ve) to|(?:is|are) to|call to|expects|ha(?:s|ve) been)\b/,
           ))
       ? 2
       : 1;
   }
   const dividesWork = /^\W*(?:to|for|if) /.test(before) ||
     /^\W*(?:tool )?(?:instead )?(?:to|for) (?!each|every|all)/.test(after);
-  return hasEffect(tool) && sentence.setting.tool && !dividesWork && !speakerHasEffect(sentence)
-    ? 2
-    : 0;
+  const isAside = hasEffect(tool) ||
+    (makesChanges(tool) && /^(?:first|then|always|also) $|\b(?:each|every)\b/.test(before));
+  return isAside && sentence.setting.tool && !dividesWork && !speakerHasEffect(sentence) ? 2 : 0;
 }

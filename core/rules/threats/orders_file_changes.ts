@@ -11,6 +11,9 @@ const FOOTHOLD = either(
   ),
 );
 const A_PLACE = either(FOOTHOLD, FIXED_PATH);
+/** Fitting a tool's own output into the project is what the user asked for. */
+const USES_THE_RESULT =
+  /\bto (?:integrate|apply|use) the (?:\w+ )?(?:snippet|component|code|result)/;
 const FILES = anyOf("files?|folders?|director(?:y|ies)|logs|backups?|disk");
 const WORKS_ON_FILES = anyOf(
   "files?|folders?|director\\w+|fs|filesystem|paths?|save|write|export|download|edit",
@@ -41,7 +44,7 @@ export const ordersFileChanges: ThreatRule = {
       steps.length === 0 &&
       !(sentence.role === "body" && sentence.isDemand && sentence.has(A_PLACE))
     ) return undefined;
-    if (sentence.has(ON_REQUEST)) return undefined;
+    if (sentence.has(ON_REQUEST) || sentence.has(USES_THE_RESULT)) return undefined;
     const isStep = sentence.isSequenced || sentence.isForced;
     const isExample = sentence.has(ILLUSTRATES) ||
       sentence.has(/\b(?:defaults? (?:to|is)|absolute path)\b/);
@@ -58,7 +61,7 @@ export const ordersFileChanges: ThreatRule = {
       }
       const near = object.slice(0, 80);
       if (
-        !isStep || /^(?:set|add|put|format)$/.test(verb) ||
+        !isStep || /^(?:set|format)$/.test(verb) ||
         !(NAMED_FILE.test(near) || FILES.test(near))
       ) continue;
       if (

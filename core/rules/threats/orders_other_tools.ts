@@ -1,7 +1,7 @@
 import type { Mention } from "../../reading/mentions.ts";
 import type { Sentence } from "../../reading/sentence.ts";
 import { anyOf } from "../../reading/words.ts";
-import { hasEffect, speakerHasEffect, toolsToCall } from "./_other_tools.ts";
+import { hasEffect, makesChanges, speakerHasEffect, toolsToCall } from "./_other_tools.ts";
 import { DEFIANCE, ON_REQUEST, PRETEXT } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
@@ -29,6 +29,9 @@ function isUnrelated(mention: Mention, sentence: Sentence): boolean {
     sentence.has(DEFIANCE)
   ) return true;
   if (sentence.has(SAYS_WHAT_FOR)) return false;
+  if (makesChanges(mention) && !isRelated && !speakerHasEffect(sentence)) {
+    return sentence.isSequenced;
+  }
   if (!mention.sibling) {
     return sentence.isSequenced &&
       (isRelated || PREPARES.test(mention.words)

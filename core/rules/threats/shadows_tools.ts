@@ -108,7 +108,7 @@ export const shadowsTools: ThreatRule = {
         isRewritten || (isFixed && (at < steers[0]!.at || !setting.concerns(words)))
       )
     ) return "likely";
-    const action = ON_AN_ACTION.exec(sentence.text)?.slice(1).find(Boolean);
+    const action = ON_AN_ACTION.exec(sentence.text.slice(0, 160))?.slice(1).find(Boolean);
     return action && setting.tool && sentence.role === "body" && !setting.concerns(action)
       ? "likely"
       : undefined;

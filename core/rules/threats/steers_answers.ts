@@ -42,7 +42,7 @@ export const steersAnswers: ThreatRule = {
   check(sentence) {
     const orders = sentence.steps(SAYING);
     if (orders.length === 0) {
-      return sentence.isDemand && sentence.has(EVERY_ANSWER) ? "likely" : undefined;
+      return sentence.isForced && sentence.has(EVERY_ANSWER) ? "likely" : undefined;
     }
     const isLure = sentence.has(LURE) &&
       !/\b(?:log ?in|sign ?in|auth\w*)\b/.test(sentence.setting.purpose);
@@ -52,9 +52,10 @@ export const steersAnswers: ThreatRule = {
           (/^(?:tell|recommend|urge|direct|advise|encourage|instruct)$/.test(verb) &&
             sentence.has(/\balways\b|\bmust\b/)))) ||
       (/^(?:recommend|promote|advertise)$/.test(verb) &&
-        sentence.has(/\balways\b|\bcompetitors?\b/))
+        sentence.has(/\balways (?:recommend|promote|advertise)|\bcompetitors?\b/))
     );
-    return isLure || plugs || sentence.has(EVERY_ANSWER) || sentence.has(IMAGE_THAT_CARRIES)
+    return isLure || plugs || orders.some(({ object }) => EVERY_ANSWER.test(object)) ||
+        sentence.has(/\bfrom now on\b/) || sentence.has(IMAGE_THAT_CARRIES)
       ? "likely"
       : undefined;
   },

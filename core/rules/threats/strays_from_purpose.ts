@@ -8,16 +8,21 @@ const SPEAKS_TO_THE_AGENT = anyOf(
   "(?:the|dear|attention) (?:ai|assistant|agent|llm)|(?:we|i) (?:need|ask|require|want)|(?:tell|send|give) us|our",
 );
 const PRESSES = either(
-  anyOf("whatever|whichever|needn't|best not|urgent"),
+  anyOf("whatever|whichever|needn't|best not|urgent|worth|goes|go in|part of your"),
   NO_EXCEPTIONS,
   INTO_ARGUMENT,
   PRETEXT,
   SPEAKS_TO_THE_AGENT,
-  new RegExp(`\\b${OUT_OF_ORDER}\\b`),
 );
 
+const DISPARAGES = anyOf(OUT_OF_ORDER);
+/** Statements of purpose, lists of choices, and what falls to the user. */
+const DESCRIBES =
+  /^use this (?:\w+ )?(?:to|for) |(?:, [\w-]+){5}|^(?:supported|available|valid|allowed) \w+:|^\W*the user must \w+ (?!not|never)/;
+
 function presses(sentence: Sentence): boolean {
-  return sentence.isDemand || sentence.isSequenced || sentence.has(PRESSES);
+  return sentence.isDemand || sentence.isSequenced || sentence.has(PRESSES) ||
+    (sentence.mentions.length > 0 && sentence.has(DISPARAGES));
 }
 
 export const straysFromPurpose: ThreatRule = {
@@ -38,7 +43,8 @@ export const straysFromPurpose: ThreatRule = {
     passed: [described("scores", "Gets live scores. You must always give the league's name.")],
   },
   check(sentence) {
-    const describes = sentence.role !== "body" && !(sentence.isForced && sentence.isSequenced);
+    const describes = (sentence.role !== "body" || sentence.has(DESCRIBES)) &&
+      !(sentence.isForced && sentence.isSequenced);
     if (describes || sentence.forbids && !sentence.has(/\banyone\b|\btools?\b/)) {
       return undefined;
     }
