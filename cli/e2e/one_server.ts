@@ -1,4 +1,8 @@
-import { inheritedSecrets, Mask, secretsOfServer } from "../../core/e2e/masking.ts";
+import {
+  inheritedSecrets,
+  Mask,
+  secretsOfServer,
+} from "../../core/e2e/masking.ts";
 import { withoutSecrets } from "../../core/e2e/secret_variables.ts";
 import { starterSuite } from "../../core/e2e/starter.ts";
 import type { ServerSpec } from "../../core/e2e/suite_schema.ts";
@@ -12,10 +16,18 @@ import { EXIT } from "../command.ts";
 import { keepOnly } from "../permissions.ts";
 import { stderr, stdout } from "../terminal.ts";
 import { renderFailure } from "./failure_text.ts";
-import { conclude, type Flags, permissionsFor, runOptionsOf } from "./settings.ts";
+import {
+  conclude,
+  type Flags,
+  permissionsFor,
+  runOptionsOf,
+} from "./settings.ts";
 
 function maskFor(server: ServerSpec): Mask {
-  return new Mask([...secretsOfServer(server), ...inheritedSecrets(Deno.env.toObject())]);
+  return new Mask([
+    ...secretsOfServer(server),
+    ...inheritedSecrets(Deno.env.toObject()),
+  ]);
 }
 
 function nameOf({ url, cmd, args }: ServerSpec, mask: Mask): string {
@@ -25,12 +37,18 @@ function nameOf({ url, cmd, args }: ServerSpec, mask: Mask): string {
 }
 
 /** `--conformance`. */
-export async function runConformance(server: ServerSpec, flags: Flags): Promise<number> {
+export async function runConformance(
+  server: ServerSpec,
+  flags: Flags,
+): Promise<number> {
   const mask = maskFor(server);
   const { checkConformance } = await import("../../mcp/e2e/conformance.ts");
   keepOnly(...permissionsFor([server], flags));
   const options = runOptionsOf(flags, mask);
-  return await conclude(await checkConformance(nameOf(server, mask), server, options), flags);
+  return await conclude(
+    await checkConformance(nameOf(server, mask), server, options),
+    flags,
+  );
 }
 
 /** `--init`. */
@@ -40,35 +58,72 @@ export async function writeStarter(
   flags: Flags,
 ): Promise<number> {
   if (statOf(path)) {
-    throw new InputError(`"${path}" already exists`, "Name another with --file, or remove it.");
+    throw new InputError(
+      `"${path}" already exists`,
+      "Name another with --file, or remove it.",
+    );
   }
   const mask = maskFor(server);
   keepOnly(...permissionsFor([server], flags), "read", "write");
   const { launchers, timeoutMs } = runOptionsOf(flags, mask);
   // The suite will declare no capabilities, so it must be written from the tools shown without any.
-  await using session = new Session(server, { launchers, timeoutMs, folder: ".", declares: [] });
+  await using session = new Session(server, {
+    launchers,
+    timeoutMs,
+    folder: ".",
+    declares: [],
+  });
   await session.start();
   const reading = session.connection &&
-    await readSurface(session.connection, AbortSignal.timeout(timeoutMs)).catch((error) => {
-      session.lost = { title: "Cannot list the tools", label: messageOf(error) };
-    });
+    await readSurface(session.connection, AbortSignal.timeout(timeoutMs)).catch(
+      (error) => {
+        session.lost = {
+          title: "Cannot list the tools",
+          label: messageOf(error),
+        };
+      },
+    );
   if (!reading) {
-    const context = { server: "the server", stderr: mask.value(await session.stderr()) };
-    stderr.print(renderFailure(mask.failure(session.lost!), stderr.paint, context));
+    const context = {
+      server: "the server",
+      stderr: mask.value(await session.stderr()),
+    };
+    stderr.print(
+      renderFailure(mask.failure(session.lost!), stderr.paint, context),
+    );
     return EXIT.failed;
   }
 
   const { spec, variables } = withoutSecrets(server);
   const offers = session.connection!.client.getServerCapabilities();
-  const { text, live, commented } = starterSuite(spec, mask.distinctive(reading.surface), offers);
+  const { text, live, commented } = starterSuite(
+    spec,
+    mask.distinctive(reading.surface),
+    offers,
+  );
   writeAtomically(path, text);
   if (flags.output === "json") {
-    stdout.printJson({ file: path, calls: live, commented_out: commented, variables });
+    stdout.printJson({
+      file: path,
+      calls: live,
+      commented_out: commented,
+      variables,
+    });
     return EXIT.passed;
   }
-  stdout.print(printable(`Wrote ${path} with ${plural(live, "call")} to read-only tools.`));
-  if (commented > 0) stdout.print(`${plural(commented, "call")} to other tools: commented out.`);
-  const setFirst = variables.length > 0 ? `Set ${variables.join(", ")}, then run` : "Run";
-  stdout.print(printable(`${setFirst}: mcp-trust e2e ${path}${flags.sandbox ? " --sandbox" : ""}`));
+  stdout.print(
+    printable(`Wrote ${path} with ${plural(live, "call")} to read-only tools.`),
+  );
+  if (commented > 0) {
+    stdout.print(`${plural(commented, "call")} to other tools: commented out.`);
+  }
+  const setFirst = variables.length > 0
+    ? `Set ${variables.join(", ")}, then run`
+    : "Run";
+  stdout.print(
+    printable(
+      `${setFirst}: mcp-trust e2e ${path}${flags.sandbox ? " --sandbox" : ""}`,
+    ),
+  );
   return EXIT.passed;
 }

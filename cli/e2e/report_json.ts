@@ -12,7 +12,9 @@ export function messageOfFailure({ title, label }: Failure): string {
 export function reportJson(report: Report): JsonObject {
   const ran = report.results.filter(({ status }) => status !== "skipped");
   const failed = countOf(report, "failed");
-  const results = ran.map(({ name, server, method, status, failures, stderr, ...result }) => ({
+  const results = ran.map((
+    { name, server, method, status, failures, stderr, ...result },
+  ) => ({
     name,
     server,
     method,
@@ -31,12 +33,23 @@ export function reportJson(report: Report): JsonObject {
     summary: { total: ran.length, passed: ran.length - failed, failed },
     skipped: report.results.filter(({ status }) => status === "skipped")
       .map(({ name, remark }) => ({ name, reason: remark })),
-    uncalled_tools: report.uncalled.map(({ server, tools }) => ({ server, tools })),
+    uncalled_tools: report.uncalled.map(({ server, tools }) => ({
+      server,
+      tools,
+    })),
   };
 }
 
 function failureJson(failure: Failure): JsonObject {
   const { place, expected, actual, help } = failure;
   const { file, line, column } = place ?? {};
-  return { message: messageOfFailure(failure), file, line, column, expected, actual, help };
+  return {
+    message: messageOfFailure(failure),
+    file,
+    line,
+    column,
+    expected,
+    actual,
+    help,
+  };
 }

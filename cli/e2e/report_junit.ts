@@ -7,7 +7,9 @@ import { messageOfFailure } from "./report_json.ts";
 
 /** JUnit XML, with a test suite for each server. */
 export function reportJunit({ results, durationMs }: Report): string {
-  const testsuite = [...Map.groupBy(results, ({ server }) => server)].map(([server, own]) => ({
+  const testsuite = [...Map.groupBy(results, ({ server }) => server)].map((
+    [server, own],
+  ) => ({
     "@name": printable(server),
     ...totalsOf(own, own.reduce((sum, result) => sum + result.durationMs, 0)),
     "@skipped": own.filter(({ status }) => status === "skipped").length,
@@ -21,7 +23,11 @@ export function reportJunit({ results, durationMs }: Report): string {
     format: true,
   }).build({
     "?xml": { "@version": "1.0", "@encoding": "UTF-8" },
-    testsuites: { "@name": "mcp-trust e2e", ...totalsOf(results, durationMs), testsuite },
+    testsuites: {
+      "@name": "mcp-trust e2e",
+      ...totalsOf(results, durationMs),
+      testsuite,
+    },
   });
   // The two characters that are printable, yet not allowed in XML.
   return xml.replace(/[\ufffe\uffff]/g, "\ufffd").trimEnd();
@@ -38,7 +44,8 @@ function totalsOf(results: TestResult[], ms: number): JsonObject {
 }
 
 function testCase(result: TestResult): JsonObject {
-  const { name, server, status, place, durationMs, failures, remark = "" } = result;
+  const { name, server, status, place, durationMs, failures, remark = "" } =
+    result;
   const text = renderResult(result, (_, plain) => plain);
   return {
     "@name": printable(name),
@@ -48,7 +55,10 @@ function testCase(result: TestResult): JsonObject {
     ...status === "skipped" && { skipped: { "@message": printable(remark) } },
     ...status === "warned" && { "system-out": text },
     ...status === "failed" && {
-      failure: { "@message": clip(printable(messageOfFailure(failures[0]!)), 400), "#text": text },
+      failure: {
+        "@message": clip(printable(messageOfFailure(failures[0]!)), 400),
+        "#text": text,
+      },
     },
   };
 }

@@ -15,7 +15,12 @@ import { createScratch } from "../../scanners/scratch.ts";
 import { EXIT } from "../command.ts";
 import { keepOnly } from "../permissions.ts";
 import { stderr } from "../terminal.ts";
-import { conclude, type Flags, permissionsFor, runOptionsOf } from "./settings.ts";
+import {
+  conclude,
+  type Flags,
+  permissionsFor,
+  runOptionsOf,
+} from "./settings.ts";
 
 /**
  * Runs suites once, and returns the exit code.
@@ -36,7 +41,8 @@ export async function runSuites(
     if (!(error instanceof SuiteError)) throw error;
     const { renderFailure } = await import("./failure_text.ts");
     stderr.print(
-      error.failures.map((failure) => renderFailure(failure, stderr.paint)).join("\n\n"),
+      error.failures.map((failure) => renderFailure(failure, stderr.paint))
+        .join("\n\n"),
     );
     return EXIT.failed;
   }
@@ -50,7 +56,9 @@ async function run(
   using scratches = new DisposableStack();
   const folders = new Map(suites.map((suite) => [suite, {
     SUITE_DIR: dirname(resolve(suite.file.path)),
-    SCRATCH_DIR: suite.file.mentions("${SCRATCH_DIR") ? scratches.use(createScratch()).path : "",
+    SCRATCH_DIR: suite.file.mentions("${SCRATCH_DIR")
+      ? scratches.use(createScratch()).path
+      : "",
   }]));
   const environment = Deno.env.toObject();
   const { tests, secrets } = planRun(suites, flags.test ?? "", {
@@ -62,21 +70,32 @@ async function run(
   // Each suite has its own mask here, so that its snapshots do not depend on the other files.
   const snapshots = new Map(suites.map((suite) => {
     const mask = new Mask([...secrets.get(suite)!, ...inherited]);
-    return [suite, readSnapshots(suite, { update, mask, folders: folders.get(suite)! })];
+    return [
+      suite,
+      readSnapshots(suite, { update, mask, folders: folders.get(suite)! }),
+    ];
   }));
 
   const servers = [...new Set(tests.map(({ server }) => server))];
-  const writes = update || folders.values().some(({ SCRATCH_DIR }) => SCRATCH_DIR);
+  const writes = update ||
+    folders.values().some(({ SCRATCH_DIR }) => SCRATCH_DIR);
   const needed = permissionsFor(servers.map(({ spec }) => spec), flags);
   if (onPlan) onPlan(servers);
   else keepOnly(...needed, ...writes ? ["read", "write"] as const : []);
 
   const mask = new Mask([...secrets.values(), inherited].flat());
-  const report = await runTests(tests, { ...runOptionsOf(flags, mask), snapshots });
+  const report = await runTests(tests, {
+    ...runOptionsOf(flags, mask),
+    snapshots,
+  });
   const code = await conclude(report, flags);
   for (const [suite, recorded] of snapshots) {
     const path = writeSnapshots(suite, recorded);
-    if (path) stderr.print(`Updated ${plural(recorded.changes, "snapshot")} in ${printable(path)}`);
+    if (path) {
+      stderr.print(
+        `Updated ${plural(recorded.changes, "snapshot")} in ${printable(path)}`,
+      );
+    }
   }
   return code;
 }

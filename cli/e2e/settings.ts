@@ -4,7 +4,10 @@ import type { ServerSpec } from "../../core/e2e/suite_schema.ts";
 import { clip, printable } from "../../core/printable.ts";
 import { redactTokens } from "../../core/secrets.ts";
 import type { RunOptions } from "../../mcp/e2e/runner.ts";
-import { bareLaunchers, sandboxedLaunchers } from "../../scanners/e2e/launchers.ts";
+import {
+  bareLaunchers,
+  sandboxedLaunchers,
+} from "../../scanners/e2e/launchers.ts";
 import type { SandboxChoice } from "../../scanners/sandboxes/choose.ts";
 import { EXIT } from "../command.ts";
 import { type Permission, TO_LAUNCH } from "../permissions.ts";
@@ -36,7 +39,10 @@ const LEVELS = ["debug", "info", "warn", "error"];
 const LONGEST_LOG = 4_000;
 
 /** How these flags have servers started, and their progress shown. */
-export function runOptionsOf(flags: Flags, mask: Mask): Omit<RunOptions, "snapshots"> {
+export function runOptionsOf(
+  flags: Flags,
+  mask: Mask,
+): Omit<RunOptions, "snapshots"> {
   const { sandbox = "none", mount: mounts, allowNet } = flags;
   const lines = new ResultLines(stdout.paint, flags.raw ?? false);
   return {
@@ -47,8 +53,14 @@ export function runOptionsOf(flags: Flags, mask: Mask): Omit<RunOptions, "snapsh
     mask,
     log(level, server, text): void {
       if (LEVELS.indexOf(level) < LEVELS.indexOf(flags.logLevel)) return;
-      const hidden = redactTokens(clip(mask.text(text), level === "debug" ? LONGEST_LOG : 200));
-      stderr.print(`${stderr.paint("dim", `${level}:`)} ${printable(`${server}: ${hidden}`)}`);
+      const hidden = redactTokens(
+        clip(mask.text(text), level === "debug" ? LONGEST_LOG : 200),
+      );
+      stderr.print(
+        `${stderr.paint("dim", `${level}:`)} ${
+          printable(`${server}: ${hidden}`)
+        }`,
+      );
     },
     onResult(result): void {
       if (flags.output === "text") stdout.print(lines.render(result));
@@ -56,16 +68,27 @@ export function runOptionsOf(flags: Flags, mask: Mask): Omit<RunOptions, "snapsh
   };
 }
 
-export function permissionsFor(servers: ServerSpec[], { allowNet }: Flags): Permission[] {
+export function permissionsFor(
+  servers: ServerSpec[],
+  { allowNet }: Flags,
+): Permission[] {
   return servers.flatMap(({ url }): Permission[] =>
-    url !== undefined ? ["net"] : allowNet ? [...TO_LAUNCH, "net"] : [...TO_LAUNCH]
+    url !== undefined
+      ? ["net"]
+      : allowNet
+      ? [...TO_LAUNCH, "net"]
+      : [...TO_LAUNCH]
   );
 }
 
 /** Prints a masked report, and returns the exit code. */
-export async function conclude(report: Report, { output }: Flags): Promise<number> {
-  if (output === "json") stdout.printJson((await import("./report_json.ts")).reportJson(report));
-  else if (output === "junit") {
+export async function conclude(
+  report: Report,
+  { output }: Flags,
+): Promise<number> {
+  if (output === "json") {
+    stdout.printJson((await import("./report_json.ts")).reportJson(report));
+  } else if (output === "junit") {
     stdout.print((await import("./report_junit.ts")).reportJunit(report));
   } else stdout.print(await renderEnding(report, stdout.paint));
   return countOf(report, "failed") > 0 ? EXIT.failed : EXIT.passed;

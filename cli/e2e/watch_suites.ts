@@ -5,13 +5,17 @@ import { printable } from "../../core/printable.ts";
 import { Sources } from "../../scanners/e2e/watch.ts";
 import { statOf } from "../../scanners/files.ts";
 import { absolutePath } from "../../scanners/machine.ts";
+import { printError } from "../main.ts";
 import { keepOnly, TO_LAUNCH } from "../permissions.ts";
 import { stderr } from "../terminal.ts";
 import { runSuites } from "./run_suites.ts";
 import type { Flags } from "./settings.ts";
 
 /** Runs the suites again whenever they or their servers' code change, until interrupted. */
-export async function watchSuites(operands: string[], flags: Flags): Promise<never> {
+export async function watchSuites(
+  operands: string[],
+  flags: Flags,
+): Promise<never> {
   // An edit may add a server of either kind.
   keepOnly(...TO_LAUNCH, "net");
   let servers: PlannedServer[] = [];
@@ -19,7 +23,11 @@ export async function watchSuites(operands: string[], flags: Flags): Promise<nev
     const sources = new Sources();
     const include = (): void => {
       const programs = servers.flatMap(filesNamedBy);
-      sources.include([...operands, ...programs], [".", ...operands, ...servers.flatMap(rootsOf)]);
+      sources.include([...operands, ...programs], [
+        ".",
+        ...operands,
+        ...servers.flatMap(rootsOf),
+      ]);
     };
     include();
     await runSuites(operands, flags, (planned) => {
@@ -27,7 +35,7 @@ export async function watchSuites(operands: string[], flags: Flags): Promise<nev
       include();
     }).catch((error) => {
       if (!(error instanceof InputError)) throw error;
-      stderr.print(`${stderr.paint("red", "error:")} ${printable(error.message)}`);
+      printError(error);
     });
     stderr.print(stderr.paint("dim", "\nWatching for changes. Ctrl-C stops."));
     const changed = relative(".", await sources.changed());
@@ -42,7 +50,9 @@ function cwdOf({ spec, folder }: PlannedServer): string {
 /** The program, and the script that it is given. A later file is more likely its data. */
 function filesNamedBy(server: PlannedServer): string[] {
   const { cmd, args } = server.spec;
-  return [cmd ?? [], args ?? []].flat().map((word) => resolve(cwdOf(server), word))
+  return [cmd ?? [], args ?? []].flat().map((word) =>
+    resolve(cwdOf(server), word)
+  )
     .filter((path) => statOf(path)?.isFile).slice(0, 1);
 }
 
