@@ -19,6 +19,8 @@ export interface CommandDefinition<Flags = never> {
   /** Shown under its help, each without the leading `mcp-trust`. */
   examples: string[];
   takesLaunchLine?: boolean;
+  /** The one code for any error, bad usage too, where another tool's scripts expect that. */
+  errorExitCode?: number;
   /** Returns the exit code. */
   run(invocation: Invocation<Flags>): Promise<number>;
 }

@@ -3,7 +3,7 @@ import { CouldNotCheck, InputError, messageOf } from "../core/errors.ts";
 import { printable } from "../core/printable.ts";
 import { REASONS } from "../core/reasons.ts";
 import { redactTokens } from "../core/secrets.ts";
-import { EXIT } from "./command.ts";
+import { type CommandDefinition, EXIT } from "./command.ts";
 import { buildProgram } from "./program.ts";
 import { stderr } from "./terminal.ts";
 
@@ -20,12 +20,15 @@ export async function main(args: string[]): Promise<never> {
 
 /** Runs one command, and returns its exit code. */
 export async function runCli(args: string[]): Promise<number> {
+  let fixedCode: number | undefined;
   try {
-    return await dispatch(args);
+    return await dispatch(args, (definition) => fixedCode = definition.errorExitCode);
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.badInput;
+    if (error instanceof CommanderError) {
+      return error.exitCode === 0 ? EXIT.passed : fixedCode ?? EXIT.badInput;
+    }
     printError(error);
-    return error instanceof InputError ? EXIT.badInput : EXIT.unknown;
+    return fixedCode ?? (error instanceof InputError ? EXIT.badInput : EXIT.unknown);
   }
 }
 
@@ -44,11 +47,15 @@ function hintOf(error: unknown): string | undefined {
   return "Nothing was concluded. If the cause is not on your side, please report it.";
 }
 
-async function dispatch(args: string[]): Promise<number> {
+async function dispatch(
+  args: string[],
+  onChosen: (definition: CommandDefinition) => void,
+): Promise<number> {
   const words = args[0] === "help" ? [...args.slice(1), "--help"] : args;
   const { program, loaded: [chosen] } = await buildProgram((path) =>
     path.every((word, index) => words[index] === word)
   );
+  if (chosen) onChosen(chosen.definition);
   const dashes = chosen?.definition.takesLaunchLine ? words.indexOf("--") : -1;
   const launchLine = dashes < 0 ? undefined : words.slice(dashes + 1);
   let exitCode: number = EXIT.passed;
