@@ -11,7 +11,12 @@ import {
 import type { Precheck } from "../core/tester/dependency_checks.ts";
 import type { Standing } from "../core/tester/report.ts";
 import { xmlOf } from "../core/xml.ts";
-import { PIT_REPORT, readCoverage, readMutants } from "../scanners/coverage/reports.ts";
+import {
+  JACOCO_REPORT,
+  PIT_REPORT,
+  readCoverage,
+  readMutants,
+} from "../scanners/coverage/reports.ts";
 import { removeTree, statOf, walk, writeAtomically } from "../scanners/files.ts";
 import { modulesOf, type Pom, readPom } from "../scanners/maven/poms.ts";
 import { resolveProject } from "../scanners/maven/resolve.ts";
@@ -80,7 +85,13 @@ export async function measure(checkout: Checkout, options: TestOptions): Promise
     if (makeRoomForJacoco(xml)) writeAtomically(path, xmlOf(xml));
   }
   const run = await runTests(modules, options);
-  return { ...run, coverage: mergeCoverage(run.reports.map(readCoverage)) };
+  const reports = run.reports.map((file) => {
+    const report = readCoverage(file);
+    // A method's group is its module's folder, which tells the agent where to look.
+    const group = pathIn(checkout, file).slice(0, -JACOCO_REPORT.length);
+    return { ...report, methods: report.methods.map((method) => ({ ...method, group })) };
+  });
+  return { ...run, coverage: mergeCoverage(reports) };
 }
 
 /** Runs PIT, likewise. Returns the mutants, or why there are none. */

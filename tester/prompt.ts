@@ -15,10 +15,10 @@ Raise the test coverage of this Maven project with the tools of the \`mcp-trust-
 
 ## Each round
 
-1. Call \`jacoco_parser\` with a path from \`coverage_reports\` in the result of \`run_tests\`. Take the first few \`methods_needing_coverage\`. Use \`filter\` to stay in one class.
+1. Call \`jacoco_parser\` with a path from \`coverage_reports\` in the result of \`run_tests\`; each module has its own. Take the first few \`methods_needing_coverage\`. Pass over constructors, which tests of other methods will run. Use \`filter\` to stay in one class.
 2. Read their source: \`source_file\` is below the module's \`src/main/java\`. Read an existing test too, and follow its style.
 3. Write tests under \`src/test/java\` that reach the \`missed_lines\` and each branch of the \`partial_lines\`. Take expected values from the documentation and the names, not from what the code happens to return. Try both sides of each boundary.
-4. Call \`run_tests\`. While you mend a test, pass \`tests\` to run only its class. End with a run of all tests, since only that measures the whole project.
+4. Call \`run_tests\`. On \`build_failed\` read \`errors\`; on \`failed\` read \`failures\`. While you mend a test, pass \`tests\` to run only its class. End with a run of all tests, since only that measures the whole project.
 5. If a test fails because the test is wrong, mend it. If the code is wrong, keep the test, make the smallest fix, and commit the two together as \`fix:\`, apart from the other tests.
 6. If all tests pass and coverage rose, commit. Otherwise undo your edits of this round.
 
@@ -26,7 +26,7 @@ Raise the test coverage of this Maven project with the tools of the \`mcp-trust-
 
 1. Methods that never run, then those with missed branches. Controllers and services come first. The list is already in this order.
 2. Skip a method that needs a network, a database or a listening port that the existing tests do not provide, and say so in your report.
-3. If the project has a PIT report, call \`surviving_mutants\` and add the assertions that would kill them.
+3. If \`target/pit-reports/mutations.xml\` exists, call \`surviving_mutants\` and add the assertions that would kill them.
 
 ## Rules for tests
 

@@ -69,7 +69,8 @@ function showGap(gap: Gap): string {
     gap.missed_lines.length > 0 && `missed lines ${showLines(gap.missed_lines)}`,
     gap.partial_lines.length > 0 && `partly run lines ${showLines(gap.partial_lines)}`,
   ];
-  return `${gap.class}.${gap.signature} in ${gap.source_file}: ${facts.filter(Boolean).join("; ")}`;
+  const file = `${gap.group}src/main/java/${gap.source_file}`;
+  return `${gap.class}.${gap.signature} in ${file}: ${facts.filter(Boolean).join("; ")}`;
 }
 
 function feedback(rejections: Rejection[]): string[] {

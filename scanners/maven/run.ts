@@ -14,7 +14,7 @@ export interface MavenRun {
 
 const MOST_ERRORS = 20;
 const BOILERPLATE =
-  /^(?:$|-> \[Help|\[Help \d|To see the full|Re-run Maven|For more information|Please refer to|See |After correcting|mvn <args>)/;
+  /^(?:$|COMPILATION ERROR|-> \[Help|\[Help \d|To see the full|Re-run Maven|For more information|Please refer to|See |After correcting|mvn <args>)/;
 
 /** MCP_TRUST_MVN can name a wrapper, such as `./mvnw`. */
 export function findMaven(): string | undefined {
@@ -34,7 +34,8 @@ export async function runMaven(
   signal: AbortSignal,
   onLine: (line: string) => void = () => {},
 ): Promise<MavenRun> {
-  const errors = new Set<string>();
+  const errors: string[] = [];
+  let [isAfterError, isRepeating] = [false, false];
   let lastLine = "";
   const code = await runLogged([requireMaven(), "-B", "-ntp", "-f", pom, ...args], {
     cwd: dirname(pom),
@@ -44,12 +45,18 @@ export async function runMaven(
       onLine(line);
       lastLine = line || lastLine;
       const error = line.match(/^\[(?:ERROR|FATAL)\] *(.*)/)?.[1] ?? "";
-      if (errors.size < MOST_ERRORS && !BOILERPLATE.test(error)) errors.add(error);
+      // The compiler's explanation follows its error, indented. Maven then repeats them all.
+      if (isAfterError && /^ +\S/.test(line)) errors[errors.length - 1] += `; ${line.trim()}`;
+      else {
+        isRepeating ||= errors.length > 0 && /^Failed to .*Compilation failure/.test(error);
+        isAfterError = !isRepeating && errors.length < MOST_ERRORS && !BOILERPLATE.test(error);
+        if (isAfterError) errors.push(error);
+      }
     },
   });
   if (code === 0) return { success: true, errors: [] };
   if (signal.aborted) return { success: false, errors: ["Maven ran past the time limit"] };
   const tidy = (line: string): string =>
     clip(redactTokens(line.replaceAll(`${dirname(pom)}/`, "").replace(/\/\/[^/\s]*@/g, "//")), 400);
-  return { success: false, errors: (errors.size > 0 ? [...errors] : [lastLine]).map(tidy) };
+  return { success: false, errors: (errors.length > 0 ? errors : [lastLine]).map(tidy) };
 }

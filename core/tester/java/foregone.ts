@@ -39,22 +39,34 @@ export function isFixed(node: Node, parameters: FixedParameters, hops: number = 
   }
 }
 
-/** The initial value of a variable that is never assigned again. */
-export function onlyValueOf(identifier: Node): Node | undefined {
-  if (identifier.kind !== "Identifier") return undefined;
+/** What gives a variable a value: its declarator, if that has one, then each assignment. */
+function writesTo(identifier: Node): Node[] {
+  if (identifier.kind !== "Identifier") return [];
   const name = codeOf(identifier);
   for (const scope of enclosing(identifier)) {
     const parameters = childOf(scope, "FormalParameters")?.children ?? [];
-    if (parameters.some((parameter) => nameOf(parameter) === name)) return undefined;
+    if (parameters.some((parameter) => nameOf(parameter) === name)) break;
     const declarator = scope.children.flatMap(({ children }) => children)
       .find((one) => one.kind === "VariableDeclarator" && nameOf(one) === name);
     if (!declarator) continue;
-    const isAssigned = nodesIn(scope).some(({ kind, children }) =>
+    const assignments = nodesIn(scope).filter(({ kind, children }) =>
       /^(?:Assignment|Update)Expression$/.test(kind) &&
       children.slice(0, 2).some((part) => codeOf(part).replace(/^this\./, "") === name)
     );
-    return isAssigned || declarator.children.length < 3 ? undefined : declarator.children.at(-1);
+    return declarator.children.length < 3 ? assignments : [declarator, ...assignments];
   }
+  return [];
+}
+
+/** The value of a variable that is set once, or that is a flag set on the only path there is. */
+function onlyValueOf(identifier: Node): Node | undefined {
+  const [first, ...later] = writesTo(identifier);
+  const isFlag = (write: Node): boolean =>
+    write.children.at(-1)!.kind === "BooleanLiteral" &&
+    write.parent?.parent === first?.parent?.parent;
+  if (first?.kind !== "VariableDeclarator" || !later.every(isFlag)) return undefined;
+  if (later.length > 0 && first.children.at(-1)!.kind !== "BooleanLiteral") return undefined;
+  return (later.length > 0 ? later.at(-1)! : first).children.at(-1);
 }
 
 /** Whether two expressions are one value under two spellings. */
@@ -119,5 +131,7 @@ function areOpposite(a: string, b: string): boolean {
 }
 
 export function isNeverNull(node: Node): boolean {
-  return /Creation|ClassLiteral|^this$|Binary/.test((onlyValueOf(node) ?? node).kind);
+  const values = writesTo(node).map(({ children }) => children.at(-1)!);
+  return (values.length > 0 ? values : [node])
+    .every(({ kind }) => /Creation|ClassLiteral|^this$|Binary/.test(kind));
 }
