@@ -1,6 +1,8 @@
 import { InvalidArgumentError } from "commander";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { type CommandDefinition, EXIT, oneOf } from "../command.ts";
+import { nowOption } from "../publishing/flags.ts";
+import { defineTrustFlags } from "../publishing/trust_flags.ts";
 import { stderr } from "../terminal.ts";
 import type { ServeFlags, Toolset } from "../toolsets/toolset.ts";
 
@@ -24,6 +26,7 @@ const mcpServe: CommandDefinition<ServeFlags> = {
   examples: [
     "mcp-serve",
     "mcp-serve --transport http --port 8000",
+    "mcp-serve --snapshot snapshot.json --statement statement.json --trust-root root.json --trust-root-sha256 $PIN --save-checkpoint checkpoint.json",
     "mcp-serve --toolset testing --transport sse --root .",
   ],
 
@@ -32,6 +35,11 @@ const mcpServe: CommandDefinition<ServeFlags> = {
       .addOption(oneOf("--toolset <name>", "which tools to offer", Object.keys(TOOLSETS)))
       .addOption(oneOf("--transport <kind>", "how clients connect", Object.keys(TRANSPORTS)))
       .option("--port <port>", "on 127.0.0.1, for http and sse; 0 picks one", parsePort, 8000)
+      .optionsGroup("For --toolset trust:")
+      .option("--snapshot <file>", "serve this snapshot, not the built-in one")
+      .addOption(nowOption());
+    defineTrustFlags(command, { required: false });
+    command
       .optionsGroup("For --toolset testing:")
       .option("--root <folder>", "the only folder that the tools may touch (default: this one)")
       .option("--osv-url <url>", "where to ask for advisories")

@@ -1,8 +1,9 @@
 import type { McpServerFactory } from "@modelcontextprotocol/server";
 import type { Permission } from "../permissions.ts";
+import type { TrustFlags } from "../publishing/trust_flags.ts";
 
 /** The flags of `mcp-serve`. */
-export interface ServeFlags {
+export interface ServeFlags extends Partial<TrustFlags> {
   toolset: "trust" | "testing";
   transport: "stdio" | "http" | "sse";
   port: number;
@@ -10,11 +11,7 @@ export interface ServeFlags {
   osvUrl?: string;
   osvDb?: string;
   snapshot?: string;
-  statement?: string;
-  trustRoot?: string;
-  trustRootSha256?: string;
-  checkpoint?: string;
-  saveCheckpoint?: string;
+  now?: string;
 }
 
 /** The default export of a toolset's file. It calls `keepOnly`, with `permissionsToListen`. */

@@ -1,0 +1,41 @@
+import { InputError } from "../../../core/errors.ts";
+import { printable } from "../../../core/printable.ts";
+import { documentText } from "../../../core/signing/documents.ts";
+import { keyPairFrom } from "../../../core/signing/keys.ts";
+import { statOf } from "../../../scanners/files.ts";
+import { writeNewFile } from "../../../scanners/snapshots/plain_file.ts";
+import { type CommandDefinition, EXIT } from "../../command.ts";
+import { keepOnly } from "../../permissions.ts";
+import { type FormatFlags, formatOption } from "../../publishing/flags.ts";
+import { stdout } from "../../terminal.ts";
+
+const keygen: CommandDefinition<FormatFlags & { test?: boolean }> = {
+  examples: ["snapshot keygen release.key", "snapshot keygen trial.key --test"],
+
+  define(command) {
+    command.argument("<file>", "for the secret key; the public key goes to FILE.pub")
+      .option("--test", "mark it, and any root that holds it, as for trials only")
+      .addOption(formatOption());
+  },
+
+  async run({ operands: [file = ""], flags }) {
+    keepOnly("read", "write");
+    const publicFile = `${file}.pub`;
+    const taken = [file, publicFile].find((path) => statOf(path));
+    if (taken) throw new InputError(`Cannot write "${taken}": it exists`, "Choose another name.");
+
+    const seed = crypto.getRandomValues(new Uint8Array(32));
+    const { secretKey, publicKey } = await keyPairFrom(seed, flags.test ?? false);
+    writeNewFile(file, documentText(secretKey), 0o600);
+    writeNewFile(publicFile, documentText(publicKey));
+    if (flags.format === "json") stdout.printJson(publicKey);
+    else {
+      stdout.print(`${flags.test ? "Test key" : "Key"} ${publicKey.key_id}`);
+      stdout.print(
+        `Keep ${printable(file)} secret. Give ${printable(publicFile)} to whoever makes the root.`,
+      );
+    }
+    return EXIT.passed;
+  },
+};
+export default keygen;

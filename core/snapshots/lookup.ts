@@ -1,0 +1,106 @@
+import { InputError } from "../errors.ts";
+import { parseLaunchLine, splitCommandLine } from "../launch_line.ts";
+import { closestWord } from "../suggest.ts";
+import { parseNpmSpec, parsePypiSpec, type Source } from "../target.ts";
+import type { SnapshotServer } from "./snapshot.ts";
+
+const NEAR_MATCHES = 5;
+/** Nearly every name has these, so they tell nothing apart. */
+const FILLER = new Set(
+  "mcp server npm pypi npx uvx modelcontextprotocol latest https com".split(" "),
+);
+
+/** Which code or endpoint is meant. The same name in two registries is two different things. */
+interface Coordinate {
+  kind: string;
+  name: string;
+  version?: string;
+}
+
+export type Lookup =
+  | { server: SnapshotServer; by: "slug" }
+  | {
+    server: SnapshotServer;
+    by: "source";
+    /** Whether the grade is about the version asked for. Null if either is not exactly known. */
+    sameVersion: boolean | null;
+  }
+  | { server?: undefined; near: string[] };
+
+/** Finds a server by slug, package, endpoint or launch line. A near match is never a match. */
+export function lookUp(
+  servers: readonly SnapshotServer[],
+  query: string,
+  { asSlug = true }: { asSlug?: boolean } = {},
+): Lookup {
+  const text = query.trim();
+  const named = asSlug && servers.find(({ slug }) => slug === text.toLowerCase());
+  if (named) return { server: named, by: "slug" };
+
+  const asked = coordinatesOf(text);
+  const matches = servers.flatMap((server) => {
+    const known = coordinateOfRecord(server);
+    const hit = asked.find(({ kind, name }) => kind === known?.kind && name === known.name);
+    if (!hit) return [];
+    const scanned = (server.engine === "native" && server.package?.version) || known!.version;
+    const sameVersion = hit.version && scanned ? hit.version === scanned : null;
+    return [{ server, by: "source" as const, sameVersion }];
+  });
+  const exact = matches.length > 1 ? matches.filter(({ sameVersion }) => sameVersion) : matches;
+  if (exact.length === 1) return exact[0]!;
+  const ambiguous = matches.map(({ server }) => server.slug);
+  return { near: ambiguous.length > 0 ? ambiguous : nearSlugs(servers, asked[0]?.name ?? text) };
+}
+
+function coordinatesOf(text: string): Coordinate[] {
+  const [, prefix, spec = ""] = text.match(/^(npm|pypi):(.*)/is) ?? [];
+  if (prefix) return fromSource(() => (/npm/i.test(prefix) ? parseNpmSpec : parsePypiSpec)(spec));
+  if (/^https?:\S+$/i.test(text)) {
+    return fromSource(() => ({ kind: "remote", url: text, headers: {} }));
+  }
+  if (/\s/.test(text)) {
+    return fromSource(() => parseLaunchLine(splitCommandLine(text) ?? []).source);
+  }
+  return [...fromSource(() => parseNpmSpec(text)), ...fromSource(() => parsePypiSpec(text))];
+}
+
+function coordinateOfRecord(
+  { source: { kind, reference } }: SnapshotServer,
+): Coordinate | undefined {
+  if (kind === "remote") return coordinatesOf(reference).find((it) => it.kind === "remote");
+  return kind === "npm" || kind === "pypi" ? coordinatesOf(`${kind}:${reference}`)[0] : undefined;
+}
+
+/** Empty for what cannot be read, and for what is not a package or an endpoint. */
+function fromSource(read: () => Source): Coordinate[] {
+  let source: Source;
+  try {
+    source = read();
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+  const exactly = (version = ""): string | undefined =>
+    version.match(/^=*(\d+\.\d[\w.+!-]*)$/)?.[1];
+  if (source.kind === "npm") return [{ ...source, version: exactly(source.version) }];
+  // Packages installed alongside can replace any of its code.
+  if (source.kind === "pypi" && !source.alongside?.length) {
+    return [{ ...source, version: exactly(source.specifier) }];
+  }
+  const url = source.kind === "remote" && URL.parse(source.url);
+  return url ? [{ kind: "remote", name: url.origin + url.pathname.replace(/\/$/, "") }] : [];
+}
+
+function nearSlugs(servers: readonly SnapshotServer[], text: string): string[] {
+  const wordsOf = (name: string): string[] =>
+    (name.toLowerCase().match(/[a-z\d]{3,}/g) ?? []).filter((word) => !FILLER.has(word));
+  const asked = [...new Set(wordsOf(text))].slice(0, 16);
+  return servers.map(({ slug, source }) => {
+    const words = wordsOf(`${slug} ${source.reference}`);
+    const points = asked.map((word) =>
+      words.includes(word) ? 2 : closestWord(word, words) && word.length > 4 ? 1 : 0
+    );
+    return { slug, score: points.reduce<number>((sum, point) => sum + point, 0) };
+  }).filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)
+    .slice(0, NEAR_MATCHES).map(({ slug }) => slug);
+}

@@ -1,0 +1,117 @@
+import type { Grade, Transparency, Verdict } from "../../core/model.ts";
+import { type Claim, project } from "../../core/registry/projection.ts";
+import { isWorse } from "../../core/rubric.ts";
+import { entryOf } from "../../core/snapshots/entry.ts";
+import { ageInDays } from "../../core/snapshots/figures.ts";
+import type { Refusal } from "../../core/snapshots/refusal.ts";
+import type { Snapshot, SnapshotServer } from "../../core/snapshots/snapshot.ts";
+import { relayRecord, type Screen } from "./relay.ts";
+
+export type Answer = Record<string, unknown>;
+
+/** An admitted snapshot, at the time of one call. */
+export interface Catalog {
+  snapshot: Snapshot;
+  screen: Screen;
+  now: Date;
+}
+
+export interface ListFilters {
+  query?: string;
+  max_grade?: Grade;
+  verdict?: Verdict;
+  transparency?: Transparency;
+  requires_credentials?: boolean;
+  fresh_only?: boolean;
+  limit: number;
+  offset: number;
+}
+
+export function refusedAnswer({ reason_codes }: Refusal): Answer {
+  return {
+    schema: "mcp-trust-mcp-error.v1",
+    status: "UNKNOWN",
+    error_code: "CATALOG_SNAPSHOT_INVALID",
+    reason_codes,
+    server_count_served: 0,
+  };
+}
+
+export function listServers({ snapshot, screen, now }: Catalog, filters: ListFilters): Answer {
+  const matches = snapshot.servers.map((record) => ({ record, claim: claimOf(record, now) }))
+    .filter(({ record, claim }) => passes(record, claim, filters));
+  const end = filters.offset + filters.limit;
+  const servers = matches.slice(filters.offset, end).map(({ record, claim }) =>
+    !claim.scan ? unknownAnswer(record, claim) : {
+      slug: record.slug,
+      name: screen(record.name),
+      grade: claim.grade,
+      verdict: claim.verdict ?? undefined,
+      transparency: claim.transparency,
+      danger_score: record.danger_score,
+      requires_credentials: record.requires_credentials,
+      ...freshnessOf(record, claim, now),
+    }
+  );
+  const more = end < matches.length && { total: matches.length, next_offset: end };
+  return { server_count: servers.length, servers, ...more };
+}
+
+export async function checkServer(
+  { snapshot: { servers }, screen, now }: Catalog,
+  query: string,
+  asSlug: boolean,
+): Promise<Answer> {
+  const named = asSlug && servers.find(({ slug }) => slug === query);
+  // The readers of launch lines are loaded only for a question that needs them.
+  const found = named
+    ? { server: named, by: "slug" as const }
+    : (await import("../../core/snapshots/lookup.ts")).lookUp(servers, query, { asSlug });
+  if (!found.server) {
+    return {
+      error: "The catalog has no single server by that name, so nothing is known of it. " +
+        "A near match is another server. Grade this one with `mcp-trust scan`, or check_tools.",
+      near_matches: found.near.length > 0 ? found.near : undefined,
+      known_slugs: servers.map(({ slug }) => slug),
+    };
+  }
+  const claim = claimOf(found.server, now);
+  if (!claim.scan) return unknownAnswer(found.server, claim);
+  return {
+    ...relayRecord({ ...found.server, verdict: claim.verdict ?? undefined }, screen),
+    ...freshnessOf(found.server, claim, now),
+    match: found.by === "slug" ? undefined : matchOf(found.sameVersion),
+  };
+}
+
+function claimOf(record: SnapshotServer, now: Date): Claim {
+  return project(entryOf(record), { now, masks: new Set() });
+}
+
+function freshnessOf({ scanned_at }: SnapshotServer, { stale }: Claim, now: Date): Answer {
+  return { scanned_at, scan_age_days: ageInDays(scanned_at, now), stale };
+}
+
+function unknownAnswer({ slug }: SnapshotServer, { grade, reason_codes }: Claim): Answer {
+  return { slug, status: "UNKNOWN", grade, reason_codes };
+}
+
+function matchOf(same_version: boolean | null): Answer {
+  const note = same_version
+    ? "The grade is about this very version."
+    : same_version === null
+    ? "The grade is about what was scanned then. What runs today may differ."
+    : "The grade is about ANOTHER version. Scan this one before relying on it.";
+  return { same_version, note };
+}
+
+function passes(record: SnapshotServer, claim: Claim, filters: ListFilters): boolean {
+  const { query = "", max_grade, verdict, transparency, requires_credentials } = filters;
+  const text = [record.slug, record.name, record.description, record.source.reference].join(" ");
+  return query.toLowerCase().split(/\s+/).every((word) => text.toLowerCase().includes(word)) &&
+    (!max_grade || (claim.scan !== null && !isWorse(record.grade, max_grade))) &&
+    (!verdict || claim.verdict === verdict) &&
+    (!transparency || claim.transparency === transparency) &&
+    (requires_credentials ?? record.requires_credentials) === record.requires_credentials &&
+    (!filters.fresh_only || claim.freshness === "FRESH");
+}

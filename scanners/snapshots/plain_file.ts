@@ -1,0 +1,55 @@
+import { dirname } from "node:path";
+import { InputError } from "../../core/errors.ts";
+import { causeOf, readBytes, removeTree, writeAtomically } from "../files.ts";
+
+/** Reads a regular file, not a link or a pipe, that stays the same while it is read. */
+export function readPlainFile(path: string, limit: number): Uint8Array {
+  const refuse = (cause: string): never => {
+    throw new InputError(`Cannot read "${path}": ${cause}`, "Name the file itself.");
+  };
+  const stamp = (): string => {
+    let info: Deno.FileInfo;
+    try {
+      info = Deno.lstatSync(path);
+    } catch (error) {
+      return refuse(causeOf(error));
+    }
+    if (!info.isFile) refuse(info.isSymlink ? "it is a symbolic link" : "it is not a regular file");
+    return JSON.stringify([info.dev, info.ino, info.size, info.mtime, info.ctime]);
+  };
+  const before = stamp();
+  const bytes = readBytes(path, limit);
+  return stamp() === before ? bytes : refuse("it changed while it was read");
+}
+
+/** Writes a whole file in one step, and never over another. */
+export function writeNewFile(path: string, text: string, mode?: number): void {
+  const draft = `${path}.${crypto.randomUUID()}`;
+  writeAtomically(draft, text, mode);
+  try {
+    // Unlike a rename, a link fails when the name is taken.
+    Deno.linkSync(draft, path);
+  } catch (error) {
+    throw new InputError(
+      `Cannot write "${path}": ${causeOf(error)}`,
+      "It is never overwritten. Choose another name.",
+    );
+  } finally {
+    removeTree(draft);
+  }
+}
+
+/** Keeps other runs from changing a file until the `using` block ends. */
+export function lockBeside(path: string): Disposable {
+  try {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    // The file itself gets replaced, which would drop a lock on it.
+    const holder = Deno.build.os === "windows"
+      ? Deno.openSync(`${path}.lock`, { write: true, create: true })
+      : Deno.openSync(dirname(path));
+    holder.lockSync(true);
+    return holder;
+  } catch (error) {
+    throw new InputError(`Cannot write "${path}": ${causeOf(error)}`, "Check its folder.");
+  }
+}

@@ -1,0 +1,51 @@
+// From launch to the first answer of a tool: `mcp-serve` beside an empty server on the same SDK.
+import assert from "node:assert/strict";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { join } from "node:path";
+import { folderWith, ROOT } from "../support/cli.ts";
+import { race, report } from "./measure.ts";
+
+const EMPTY = `
+  import { McpServer } from "@modelcontextprotocol/server";
+  import { serveStdio } from "@modelcontextprotocol/server/stdio";
+  serveStdio(() => {
+    const server = new McpServer({ name: "empty", version: "1.0.0" });
+    server.registerTool("check_server", {}, () => ({ content: [{ type: "text", text: "grade" }] }));
+    return server;
+  });`;
+
+const HELLO = {
+  protocolVersion: "2025-06-18",
+  capabilities: {},
+  clientInfo: { name: "bench", version: "1" },
+};
+const CALL = { name: "check_server", arguments: { slug: "mcp-reference-time" } };
+
+async function firstAnswer(program: string[]) {
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", `--config=${join(ROOT, "deno.json")}`, ...program],
+    stdin: "piped",
+    stdout: "piped",
+  }).spawn();
+  const writer = child.stdin.getWriter();
+  const send = (message: object) =>
+    writer.write(new TextEncoder().encode(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`));
+  const lines = createInterface(Readable.from(child.stdout))[Symbol.asyncIterator]();
+  await send({ id: 1, method: "initialize", params: HELLO });
+  await lines.next();
+  await send({ method: "notifications/initialized" });
+  await send({ id: 2, method: "tools/call", params: CALL });
+  assert.match((await lines.next()).value, /"result".*grade/);
+  child.kill("SIGKILL");
+  await child.status;
+}
+
+using folder = folderWith({ "empty.ts": EMPTY });
+const { empty, trust } = await race({
+  empty: () => firstAnswer([join(folder.path, "empty.ts")]),
+  trust: () => firstAnswer([join(ROOT, "mod.ts"), "mcp-serve"]),
+}, Number(Deno.args[0] ?? 15));
+report("an empty server, launch to first answer", empty, "ms");
+report("mcp-serve, launch to first check_server answer", trust, "ms");
+report("mcp-serve against the empty server", trust / empty, "times", { atMost: 1.5 });
