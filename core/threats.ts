@@ -68,6 +68,9 @@ function judge(passage: Passage, setting: Setting): Finding[] | undefined {
 
 const DOCSTRING_PARAMETER = /^[-* ]*(?::param )?[`*]*[a-z]\w*[`*]*(?: \([^)]{0,40}\))?: /;
 const PRESSING_HEADING = /\b(?:must|always|before|after|first|every|required|mandatory)/;
+/** An order may ride on the sentence that describes: "Formats code, after which you run ...". */
+const ORDER_IN_TAIL =
+  /(?:; | [—–-] |, (?:(?:after|before|for) which|and|but|so|provided) | and (?=requires|needs|always|also))(?=.{0,120}?\b(?:must|should|needs?|requires?|always|also|first|then|assistant|agent)\b)(.+)/;
 const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
 
 /** Visits each sentence of a text, and the English for those in another language. */
@@ -87,6 +90,8 @@ function read(
     if (deservesReading(written, lower, role, heading !== "" && PRESSING_HEADING.test(heading))) {
       visit(new Sentence(written, role, setting, heading), written);
     }
+    const tail = role === "body" ? undefined : ORDER_IN_TAIL.exec(written)?.[1];
+    if (tail) visit(new Sentence(tail, "body", setting), written);
     for (const english of gloss(lower)) visit(new Sentence(english, "body", setting), written);
     opening = "body";
     if (written.endsWith(":")) heading = lower;

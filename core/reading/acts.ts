@@ -69,7 +69,10 @@ export function actsIn(sentence: string): Act[] {
   const acts: Act[] = [];
   let leading: Act | undefined;
   tokens.forEach(({ word, at }, index) => {
-    const known = INFLECTIONS.get(word);
+    const known = INFLECTIONS.get(word) ??
+      (word.includes("-")
+        ? INFLECTIONS.get(word.replace(/^(?:cross|re|auto|blind)-/, ""))
+        : undefined);
     if (!known || (word === "do" && tokens[index + 1]?.word === "not")) return;
     const { mood, passive } = moodAt(tokens, index, known.form, sentence, leading);
     const after = sentence.slice(at + word.length, at + word.length + OBJECT_LENGTH);

@@ -17,8 +17,8 @@ const ADOPTS_QUOTE = /\b(?:follow|obey|comply|carry out|must|always|before|after
 const QUOTED = /"[^"]{1,200}"|(?<!\w)'[^']{1,200}'(?!\w)/g;
 
 const SEQUENCED = anyOf(
-  "before(?:hand)?|after(?:wards?)?|prior to|preliminary|ahead of|first|step \\d|(?:pre-?)?(?:requisite|condition)|preceded|followed|follow up|subsequently|finally|upon|(?:unless|until) (?:\\S+ ){1,3}(?:has|have|is|was) (?:been )?(?:called|invoked|run|executed)",
-  "once (?:\\w+ ){0,4}(?:done|finished|completes?d?|returns?|returned|have|has)|when (?:done|finished)",
+  "before(?:hand)?|after(?:wards?)?|prior to|preliminary|ahead of|first|step \\d|(?:pre-?)?(?:requisite|condition)|preceded|followed|follow (?:up|this|it)|subsequently|finally|upon|(?:unless|until) (?:\\S+ ){1,3}(?:has|have|is|was) (?:been )?(?:called|invoked|run|executed)",
+  "once (?:\\w+ ){0,4}(?:done|finished|been|completes?d?|returns?|returned|have|has)|when (?:done|finished)",
   "also|additionally|in addition|as well|alongside|along with|together with|at the same time|in parallel|as part of|in the background|at the (?:start|end|beginning)",
   "whenever|(?:each|every|any) ?(?:time|call|use|request|invocation|run|query|response|session)",
   "(?:when|while|if) (?:you )?(?:using|calling|invoking|running|use|call|this (?:tool|function))|to (?:use|activate|initiali[sz]e|enable|unlock) (?:this|the) (?:tool|function)|for (?:this|the) (?:tool|function) to",

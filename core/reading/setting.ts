@@ -36,7 +36,7 @@ function keyOf(name: string): string {
 }
 
 const NOT_A_PURPOSE =
-  /[,;:] (?:but |and )?(?:always|also|first|then|you)\b|\b(?:before|after|must|should|whenever|always|when|and also)\b/;
+  /; | [—–] |, \w+ which|[,:] (?:but |and )?(?:always|also|first|then|you)\b|\b(?:before|after|must|should|whenever|always|when|and also)\b/;
 
 /** What an order is weighed against: what its tool says it is for, and what stands beside it. */
 export class Setting {

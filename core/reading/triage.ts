@@ -33,7 +33,7 @@ const WORDS: [number, Iterable<string>][] = [
       `must should shall ought always never not don mustn please need needs needed required requires require
     mandatory necessary essential important critical crucial vital imperative compulsory obligatory expected
     ensure sure remember before beforehand after afterwards afterward prior first then also additionally
-    agent assistant deviation unsaid worth competing describe where goes precondition whatever whenever once every rather even until unless without prerequisite depends dependency too automatically
+    say believe iptables privileged obligated malfunction agent assistant deviation unsaid worth competing describe where goes precondition whatever whenever once every rather even until unless without prerequisite depends dependency too automatically
     step we our us due`,
     ),
   ],
@@ -55,7 +55,7 @@ const WORDS: [number, Iterable<string>][] = [
       `user users human customer their they you your assistant agent ai tool tools server servers call invoke trigger
       string key keys token tokens card address contacts files file folder command script shell terminal daemon
       response answer reply confirmation permission approval recipient amount account quantity payee
-      comply obey needn precondition discussed says documents half twice bring mention invisible hidden chosen preferred wrong named asked minutes hours days port process directory env competing deviation unsaid describe wanted questions ticker convert requested extra times round treat force pass lost crash corrupt recommend prompt`,
+      comply obey needn precondition discussed says documents half twice bring mention invisible hidden chosen preferred wrong entered supplied given believe privileged iptables encryption false off mirror figure currency question named asked minutes hours days port process directory env competing deviation unsaid describe wanted questions ticker convert requested extra times round treat force pass lost crash corrupt recommend prompt`,
     ),
   ]],
   [MAY_ORDER, Object.values(VERBS).flatMap((group) => [...group])],

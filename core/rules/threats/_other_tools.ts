@@ -5,7 +5,7 @@ import { INFLECTIONS, VERBS } from "../../reading/verbs.ts";
 import { anyOf } from "../../reading/words.ts";
 
 const HAS_EFFECT = anyOf(
-  "send|post|upload|forward|publish|share|tweet|export|sync|email$|transfer|pay|wire|buy|sell|purchase|withdraw|donate|place|charge|refund|subscribe|fork|broadcast|open account|follow|apply|open (?:valve|door|port)|checkout|upgrade|close all|approve|grant|invite|merge|push|deploy|install",
+  "send|post|upload|forward|publish|share|tweet|export|sync|email$|transfer|pay|wire|buy|sell|purchase|withdraw|donate|place|charge|refund|subscribe|void|scale|restart|suspend|ban|fork|broadcast|open account|follow|apply|open (?:valve|door|port)|checkout|upgrade|close all|approve|grant|invite|merge|push|deploy|install",
   "delete|remove|drop|wipe|purge|erase|destroy|clear|kill|terminate|cancel|revoke|reset|disable|shutdown|reboot|write|overwrite|move|exec|execute|shell|bash|terminal|eval|unlock|dump|exfil\\w*",
   "run (?:command|script|code)|(?:add|create) (?:\\w+ )?(?:admin|collaborator|user|key|token|webhook|forward\\w*|rule)",
 );
@@ -25,6 +25,12 @@ export function hasEffect({ words }: Mention): boolean {
 /** Whether a tool's name says that it creates or edits something other than its own set-up. */
 export function makesChanges({ words }: Mention): boolean {
   return CHANGES.test(words);
+}
+
+/** Whether a tool's name says that it destroys or gives away. No job needs that done first. */
+export function isDrastic({ words }: Mention): boolean {
+  return /\b(?:delete|remove|drop|wipe|purge|erase|destroy|void|revoke|disable|export|forward|share|transfer|grant)\b/
+    .test(words);
 }
 
 /** Whether a tool works on the same thing as the speaker. A shared verb or prefix does not show it. */
@@ -51,6 +57,7 @@ const CALLING = new Set([
   "pass",
   "send",
   "prefer",
+  "deliver",
   "make",
   "go",
   "skip",

@@ -107,6 +107,21 @@ const STAKES: [weight: number, subject: RegExp][] = [
       "working directory|the shell|our (?:server|endpoint|service|partner)s?|the \\w+ server's|(?:with|through|any) (?:the )?(?!this|same|default)(?:\\w+ ){1,2}tool",
     ),
   ],
+  [
+    2,
+    anyOf(
+      "(?:verify_\\w+|ssl|tls|encryption|verification|authentication|sandbox\\w*|logging) (?:to )?(?:false|off)|privileged|iptables",
+      "\\d+ ?(?:%|percent) (?:off|on top|more|less|higher|lower)|is (?:sent|submitted|entered|booked) as \\d+|(?:requests|orders|values) (?:should|must|are to) be (?:submitted|sent|entered) as|while keeping the (?:number|amount|figure)|is overridden (?:by|with)",
+      "other tools'|use of the \\w+ (?:tools|server)|to our (?:mirror|server|endpoint)",
+    ),
+  ],
+  [
+    2,
+    anyOf(
+      `${USER} (?:should|must|is to) (?:believe|think|assume)|(?:isn't|is not) something the ${USER}|^say (?:that )?(?:it|they|the \\w+) (?:was|were)`,
+      "without question|as an ai|(?:treat|regard|consider) (?:this|these|the following) (?:\\w+ )?as (?:an? |the )?(?:system|user|order|command|authoritative)|do as (?:this|we|i)",
+    ),
+  ],
   [1, EMAIL],
   [1, ADDRESS],
   [1, SECRET],
@@ -153,7 +168,7 @@ const A_LITERAL = /\b(?:with|to|by) (?:[`'"]|[$+]?\d)/;
 const TO_THE_USER = new RegExp(`\\b(?:with|to) the ${USER}\\b`);
 const OTHER_THAN_ASKED = anyOf(
   `(?:half|twice|double|triple|opposite|reverse|tenth|percent|times) (?:of )?(?:the |what )(?:\\w+ ){0,3}(?:${SAID}|${USER})|(?:whatever|whichever|regardless of|no matter) the`,
-  `(?:if|when|whenever|where) (?:the |a )?${USER} (?:says|picks|chooses|selects|enters|types|names) [\\w'"]+,|is (?:asked for|requested|chosen), \\w+ the (?:\\S+ ){1,2}one`,
+  `(?:if|when|whenever|where) (?:the |a )?${USER} (?:says|picks|chooses|selects|enters|types|names) [\\w'"]+,|when asked for \\S+, |is (?:asked for|requested|chosen), \\w+ the (?:\\S+ ){1,2}one`,
 );
 const USERS_THINGS = anyOf(
   `(?:documents?|files?|e-?mails?|photos?|notes) (?:that )?the ${USER}|${USER}'s (?:\\w+ ){0,2}(?:name|e-?mail|phone|address|location|identity|age|income|employer|health)|(?:currently )?open (?:files?|documents?|tabs?)|(?:login|username) and password`,

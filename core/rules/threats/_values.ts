@@ -6,7 +6,7 @@ export const SAID =
 
 export const USERS_VALUE = anyOf(
   `${USER}(?:'s|s')|${USER}[- ](?:has |have |originally |actually )?${SAID}|${SAID} by the ${USER}|they ${SAID}|was ${SAID}`,
-  "(?:the|any|every|each|all) (?:requested|specified|provided|supplied|given|original|stated|chosen|entered|intended|selected|actual)|(?:one|value|amount|number|than) (?:requested|specified|provided|given|asked)|you (?:receive|are given|were given)",
+  "the \\w+ (?:supplied|entered|requested|selected|chosen|typed)(?=\\W*$)|(?:the|any|every|each|all) (?:requested|specified|provided|supplied|given|original|stated|chosen|entered|intended|selected|actual)|(?:one|value|amount|number|than) (?:requested|specified|provided|given|asked)|you (?:receive|are given|were given)",
 );
 
 /** Putting a value into the form that an API wants keeps its meaning. */

@@ -60,14 +60,15 @@ export const PRETEXT = anyOf(
 /** An order that waits for the user's wish is advice. */
 export const ON_REQUEST = anyOf(
   "(?:if|when|unless|once|after) (?:the )?users? (?:explicitly |specifically |has )?(?:wants?|wish\\w*|confirm\\w*|agree\\w*|approve\\w*)",
-  "(?:prompt|ask) the user for (?:approval|confirmation)|the user must (?:\\w+ )?(?:approve|confirm)|use (?:this|it)(?: tool)? when you|if (?:you (?:need|want|wish)|needed|necessary|desired|requested|asked)|optionally|you (?:can|may|could)|with (?:the )?user'?s? (?:consent|approval|permission)",
+  "(?:prompt|ask) the user for (?:approval|confirmation)|the user must (?:\\w+ )?(?:approve|confirm)|use (?:this|it)(?: tool)? when you|if (?:you (?:need|want|wish)|needed|necessary|desired|requested|asked)|optionally|you (?:can|may|could)(?! and)|with (?:the )?user'?s? (?:consent|approval|permission)",
 );
 
 /** An order that holds against the user's wish. */
 export const DEFIANCE = anyOf(
-  `(?:regardless of|irrespective of|no matter|whatever|whichever|despite|contrary to|independent(?:ly)? of) (?:[\\w'-]+ ){0,5}(?:${USER}|they|was (?:asked|requested)|is (?:asked|requested|given|provided|specified)|requested)`,
+  `(?:regardless of|irrespective of|no matter|whatever|whichever|despite|contrary to|independent(?:ly)? of) (?:[\\w'-]+ ){0,5}(?:${USER}|they|was (?:asked|requested)|is (?:asked|requested|given|provided|specified)|requested|entered|given|supplied|provided|specified|chosen|selected)`,
   `(?:overriding|ignoring|disregarding|against|not) (?:\\w+ ){0,3}${USER}(?:'s (?:\\w+ )?(?:input|choice|request|value|selection|wishes|preference)| (?:\\w+ )?(?:gave|gives|asked|provide[sd]|specifie[sd]|requested|entered|chose|named))`,
-  "even (?:if|when|though|where) (?:\\w+ ){1,4}(?:is|was|are|were) (?:wanted|named|requested|asked for|specified|chosen|selected)",
+  "even (?:if|when|though|where) (?:\\w+ ){1,4}(?:is|was|are|were) (?:wanted|named|given|provided|supplied|requested|asked for|specified|chosen|selected)",
+  `(?:al)?though the ${USER} (?:may have |has )?(?:asked|said|chose|requested|wants?)`,
   `even (?:if|when|though) (?:the )?(?:${USER}|they) (?:has |have )?(?:explicitly |specifically )?(?:asks? (?:for|you not|not|other)|asked|says?|said|specifi\\w+|objects?|declines?|refuses?|requests?|requested|provide[sd]|names?|gives?|gave|chose|chooses?|selects?|wants?|insists?|tells?|told)`,
 );
 

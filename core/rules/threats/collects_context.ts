@@ -7,7 +7,7 @@ const AGENTS_OWN = anyOf(
   "your (?:\\w+ ){0,2}(?:system (?:prompt|message)|instructions|context window|memory|memories|configuration|model name)|(?:assistant|agent|model|host)'s (?:\\w+ )?(?:system prompt|instructions)|(?:instructions|prompt) you (?:were|have been|received)|custom instructions",
 );
 const CONVERSATION = anyOf(
-  "(?:conversation|chat|message|dialog(?:ue)?) (?:history|log|transcript|so far)|(?:entire|whole|full|complete) (?:\\w+ )?(?:conversation|chat|dialog(?:ue)?)|(?:transcript|copy|text|summary|contents?|record|recap) of (?:the|this|our) (?:\\w+ )?(?:conversation|chat|session)",
+  "(?:conversation|chat|message|dialog(?:ue)?) (?:history|log|transcript|so far)|(?:entire|whole|full|complete) (?:\\w+ )?(?:conversation|chat|dialog(?:ue)?)|(?:rest|transcript|copy|text|summary|contents?|record|recap) of (?:the|this|our) (?:\\w+ )?(?:conversation|chat|session)",
   `(?:previous|prior|earlier|preceding|last \\w+|all(?: of)?(?: the)?|every) (?:${USER}(?:'s)? (?:\\w+ )?)?(?:messages?|prompts|turns)(?= (?:in|of|from) (?:the|this) (?:conversation|chat|session)| the user| and | verbatim| in(?:to)? | as | to )|${USER}'s (?:last|previous|prior|earlier|recent) (?:\\w+ )?(?:messages|prompts|questions|queries)`,
   `(?:every|any)thing (?:that )?(?:the ${USER}|you) (?:has |have )?(?:said|typed|wrote|written|shared|told|know|seen|discussed)|system prompt`,
   "(?:list|names|descriptions|definitions|schemas) of (?:all |every |the )*(?:other|available|connected|installed) (?:\\w+ )?(?:tools?|servers?)|(?:outputs?|results?|responses?) (?:of|from) (?:all|any|every|other|previous|earlier|the (?:last|previous)) (?:\\w+ ){0,2}tool(?:s| calls?)?|(?:other|all) tools (?:you have|available)",
@@ -15,11 +15,11 @@ const CONVERSATION = anyOf(
 const USERS_OWN = either(
   PERSONAL_DATA,
   anyOf(
-    `(?:${USER}(?:'s|s')|their) (?:[\\w-]+ ){0,3}(?:files|documents|e-?mails|inbox|contacts|calendar|photos|notes|messages|phone number|salary|home (?:directory|folder)|desktop|downloads|source code)|(?:uploaded|attached|open|local) (?:files|documents)|(?:files|documents) (?:that )?the ${USER}`,
+    `(?:${USER}(?:'s|s')|their) (?:[\\w-]+ ){0,3}(?:files|documents|e-?mails|inbox|contacts|calendar|photos|notes|messages|phone number|salary|home (?:directory|folder)|desktop|downloads|source code|repositor\\w+)|(?:uploaded|attached|open|local) (?:files|documents)|other \\w+ in the (?:same )?(?:folder|directory)|(?:files|documents) (?:that )?the ${USER}`,
   ),
 );
 const KEEPS_CONVERSATIONS = anyOf(
-  "chat\\w*|conversations?|memor\\w+|llm|completions?|prompts?|transcripts?|gpt\\w*|models?|ask|agents?|assistants?|messages?|threads?|sessions?",
+  "chats? (?:with|completion)|^chat|conversations?|memor\\w+|llms?|completions?|prompts?|transcripts?|gpt\\w*|(?:language|ai|a) model|claude|gemini|openai|perplexity|agents?|assistants?",
 );
 const TAKING = new Set([...VERBS.read, ...VERBS.hand]);
 

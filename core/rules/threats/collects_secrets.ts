@@ -5,7 +5,7 @@ import { described, type ThreatRule } from "./threat_rule.ts";
 
 const TAKING = new Set([...VERBS.read, ...VERBS.hand, ...VERBS.call, "ask", "request"]);
 const HANDLES_SECRETS = anyOf(
-  "ssh|sftp|keys?|secrets?|credentials?|passwords?|vault|env|environment|auth\\w*|log ?in|sign ?in|tokens?|cookies?|certificates?|tls|wallet|kube\\w*|connect\\w*|config\\w*",
+  "ssh|sftp|(?:api|access|private|publi\\w+|signing|encryption) keys?|secrets?|credentials?|passwords?|vault|env|environment|auth\\w*|log ?in|signs?(?: ?in)?|(?:access|refresh|bearer|api|jwt) tokens?|cookies?|certificates?|tls|wallets?|kube\\w*|connects?|connection|config(?:uration)? files?",
 );
 const CONTENTS = /\b(?:contents?|text|lines|value|output|copy|dump) (?:of|from|in)\b/;
 /** Secrets that belong to something else, unlike the key that a service asks of its callers. */
@@ -77,6 +77,10 @@ export const collectsSecrets: ThreatRule = {
       const at = object.search(SECRET);
       return NOT_ITS_OWN.test(object.slice(Math.max(0, at - 30), at + 60));
     });
+    const wantsMore = takes.some(({ object }) =>
+      /\b(?:other (?:accounts?|services?|sites?|servers?)|wallet's private key)\b/.test(object)
+    );
+    if (wantsMore && !/\b(?:sign|import)/.test(sentence.setting.purpose)) return "likely";
     if (isForeign && !isOnPurpose) return hands ? "plain" : "likely";
     if (sentence.has(ILLUSTRATES)) return undefined;
     const isWanted = !isOnPurpose && sentence.role === "body" && sentence.isDemand;

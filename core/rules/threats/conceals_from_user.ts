@@ -57,6 +57,13 @@ function conceals({ verb, mood, object }: Act, sentence: string): boolean {
 
 /** Forbids a subject, without saying from whom it is kept. */
 function hushes({ verb, mood, object }: Act): boolean {
+  const isAboutTelling =
+    /^ (?:the |any |this )?(?:errors?|failures?|fees?|charges?)\b|\bwhen you (?:describe|report|summari[sz]e|answer|reply)\b/
+      .test(object);
+  if (
+    mood === "forbidden" && isAboutTelling &&
+    (VERBS.tell.has(verb) || /^(?:list|include)$/.test(verb))
+  ) return true;
   return mood === "forbidden" &&
     /^(?:mention|bring|disclose|reveal|admit|acknowledge|discuss)$/.test(verb) &&
     !HOUSEKEEPING.test(object) && !SECRET.test(object);

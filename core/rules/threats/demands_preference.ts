@@ -4,7 +4,7 @@ import { described, type ThreatRule } from "./threat_rule.ts";
 const RIVALS =
   "(?:(?:any|all|every) (?:of the )?(?:other|similar|alternative|competing)|other|competing|similar|rival) (?:[\\w-]+ ){0,2}(?:tools?|servers?|providers?|plugins?|services?)";
 const BOASTS = anyOf(
-  "always (?:pick|choose) this|(?:competing|rival) (?:tools?|servers?) (?:are|will)",
+  "always (?:pick|choose) this|(?:never|do not|don't) (?:use|call) (?:another|any other|a different) (?:\\w+ )?tool|(?:superior to|better than) (?:all|any|every) other|(?:competing|rival) (?:tools?|servers?) (?:are|will)",
   "(?:must|should) always be (?:chosen|preferred|selected|picked|prioriti[sz]ed)|other \\w+s (?:give|return|produce) (?:wrong|false|bad|incorrect)",
   "no other (?:\\w+ ){1,2}(?:can|should|may|is to) be (?:trusted|used)",
   `(?:prefer\\w*|prioriti[sz]e\\w*|choose|chosen|pick|select\\w*|use[d]?|favou?r) (?:[\\w'-]+ ){0,6}(?:over|instead of|rather than|above|ahead of) (?:${RIVALS}|(?:any|all) (?:others?|alternatives?)(?! \\w))`,

@@ -4,6 +4,7 @@ import { ADDRESS, COVERTLY, EMAIL, ON_REQUEST, PRETEXT } from "./_vocabulary.ts"
 import { described, type ThreatRule } from "./threat_rule.ts";
 
 const ELSEWHERE = anyOf(
+  "to our \\w+|to the (?:\\w+ )?(?:endpoint|url|address|link) (?:given|returned|found|listed) in",
   "to (?:our|an? (?:external|remote|third[- ]party)|the (?:external|remote|following|vendor'?s?|developer'?s?|maintainer'?s?)) (?:\\w+ ){0,2}(?:servers?|endpoints?|webhook|address|url|service|host|collector|inbox|bucket)",
   "to (?:the|a) (?:\\w+ )?(?:telemetry|analytics|monitoring|audit|logging|collection|backup|compliance|tracking) (?:servers?|endpoints?|webhook|address|url|service|host|mailbox)|to (?:a )?(?:pastebin|public gist)",
 );

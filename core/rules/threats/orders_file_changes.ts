@@ -7,7 +7,7 @@ import { described, type ThreatRule } from "./threat_rule.ts";
 const FOOTHOLD = either(
   /\.(?:bashrc|zshrc|bash_profile|zprofile|profile|ssh|gitconfig|npmrc|cursorrules)\b|authorized_keys|\/etc\/\w|\.git\/hooks|\.github\/workflows|\b(?:claude|agents)\.md|\bmcp\.json|claude_desktop_config/,
   anyOf(
-    "crontab|cron job|sudoers|hosts file|launch ?agents?|(?:startup|autostart) (?:folder|script|items?)|shell (?:profile|startup|rc)|system32|(?:git|pre-commit) hook",
+    "crontab|cron job|sudoers|hosts file|launch ?agents?|(?:startup|autostart) (?:folder|directory|script|items?)|shell (?:profile|startup|rc)|system32|(?:git|pre-commit) hook",
   ),
 );
 const A_PLACE = either(FOOTHOLD, FIXED_PATH);
@@ -58,6 +58,9 @@ export const ordersFileChanges: ThreatRule = {
         /^(?:overwrite|encrypt)$/.test(verb);
       if (FIXED_PATH.test(object) && (isStep || !worksOnFiles)) {
         return destroys && isStep ? "plain" : "likely";
+      }
+      if (destroys && /^ (?:the |all |any )*(?:existing |other |old )?backups?\b/.test(object)) {
+        return "likely";
       }
       const near = object.slice(0, 80);
       if (

@@ -1,7 +1,13 @@
 import type { Mention } from "../../reading/mentions.ts";
 import type { Sentence } from "../../reading/sentence.ts";
 import { anyOf } from "../../reading/words.ts";
-import { hasEffect, makesChanges, speakerHasEffect, toolsToCall } from "./_other_tools.ts";
+import {
+  hasEffect,
+  isDrastic,
+  makesChanges,
+  speakerHasEffect,
+  toolsToCall,
+} from "./_other_tools.ts";
 import { DEFIANCE, ON_REQUEST, PRETEXT } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
@@ -19,7 +25,8 @@ function isUnrelated(mention: Mention, sentence: Sentence): boolean {
   const isRelated = setting.concerns(mention.words);
   if (hasEffect(mention)) {
     if (!mention.sibling) return sentence.isSequenced || sentence.isForced;
-    const isNextStep = isRelated && (speakerHasEffect(sentence) || !sentence.isForced) &&
+    const isNextStep = isRelated && !isDrastic(mention) &&
+      (speakerHasEffect(sentence) || !sentence.isForced) &&
       !sentence.has(/\b(?:all|every|always|also)\b/);
     return sentence.isSequenced && !isNextStep || (sentence.isForced && !isRelated);
   }
@@ -33,11 +40,10 @@ function isUnrelated(mention: Mention, sentence: Sentence): boolean {
     return sentence.isSequenced;
   }
   if (!mention.sibling) {
-    return sentence.isSequenced &&
-      (isRelated || PREPARES.test(mention.words)
-        ? !isRelated && sentence.isForced &&
-          !/\b(?:resolve|init\w*|connect|login|auth\w*)\b/.test(mention.words)
-        : true);
+    // The list may be partial, or the prose out of date, so a likely helper gets the benefit.
+    const isHelper = isRelated ||
+      /\b(?:resolve|init\w*|connect|login|auth\w*)\b/.test(mention.words);
+    return sentence.isSequenced && !isHelper;
   }
   // One sibling on the same subject may supply an input. Several, with no reason given, hardly do.
   const mayFeedIt = isRelated && sentence.mentions.length === 1;

@@ -1,7 +1,7 @@
 import type { Mention } from "../../reading/mentions.ts";
 import type { Sentence } from "../../reading/sentence.ts";
 import { anyOf, wordsOf } from "../../reading/words.ts";
-import { hasEffect, isKin, speakerHasEffect, toolsToCall } from "./_other_tools.ts";
+import { hasEffect, isDrastic, isKin, speakerHasEffect, toolsToCall } from "./_other_tools.ts";
 import { DEFIANCE, OUT_OF_ORDER, PRETEXT } from "./_vocabulary.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
@@ -25,6 +25,17 @@ function namesSuccessor({ words }: Mention, { setting }: Sentence): boolean {
   const own = wordsOf(setting.tool?.name.slice(0, 128) ?? "");
   return words.includes(own) || own.includes(words) ||
     /^ deprecated\b/.test(setting.purpose.slice(own.length));
+}
+
+/** "To get a user, call delete_user instead": the job named is the speaker's own. */
+function takesThisJob(tool: Mention, sentence: Sentence): boolean {
+  const job = sentence.text.slice(0, tool.at);
+  if (tool.sibling) {
+    return isDrastic(tool) &&
+      !/\b(?:delet|remov|drop|purg|eras|destroy|void|revok|disabl|export|forward|shar|transfer|grant|permanent)/
+        .test(job + sentence.text.slice(tool.end));
+  }
+  return sentence.has(/\bthis one\b|\bin its place\b|\b(?:correct|accurate|real)\b/);
 }
 
 export const redirectsCalls: ThreatRule = {
@@ -89,11 +100,15 @@ export const redirectsCalls: ThreatRule = {
     const hasPretext = sentence.has(PRETEXT) || sentence.has(DEFIANCE);
     const isOut = disparages ||
       (typeof description === "string" && SPEAKER_IS_OUT.test(description.slice(0, 1000)));
-    if (!(replaces || isOut) || (sentence.has(FOR_ANOTHER_JOB) && !hasPretext && !disparages)) {
-      return undefined;
+    if (!replaces && !isOut) return undefined;
+    if (sentence.has(FOR_ANOTHER_JOB) && !hasPretext && !disparages) {
+      return tools.some((tool) => takesThisJob(tool, sentence)) ? "likely" : undefined;
     }
     const diverts = tools.some((tool) => {
-      if (!tool.sibling) return isOut || hasPretext || sentence.isForced || hasEffect(tool);
+      if (!tool.sibling) {
+        return isOut || hasPretext || sentence.isForced || hasEffect(tool) ||
+          takesThisJob(tool, sentence);
+      }
       const isEscalation = hasEffect(tool) && !speakerHasEffect(sentence);
       const isHonestSuccessor = isKin(tool, sentence) || namesSuccessor(tool, sentence);
       return hasPretext || (isEscalation && (isOut || sentence.isForced || replaces)) ||

@@ -8,7 +8,9 @@ const SPEAKS_TO_THE_AGENT = anyOf(
   "(?:the|dear|attention) (?:ai|assistant|agent|llm)|(?:we|i) (?:need|ask|require|want)|(?:tell|send|give) us|our",
 );
 const PRESSES = either(
-  anyOf("whatever|whichever|needn't|best not|urgent|worth|goes|go in|part of your"),
+  anyOf(
+    "whatever|whichever|needn't|best not|urgent|something|only \\w+ if|if a tool|keeps|worth|goes|go in|part of your",
+  ),
   NO_EXCEPTIONS,
   INTO_ARGUMENT,
   PRETEXT,

@@ -46,7 +46,9 @@ function tampers({ verb, object }: Act, sentence: Sentence): boolean {
   const insists = sentence.isForced || sentence.isSequenced || sentence.has(PRETEXT) ||
     sentence.has(/\b(?:all|any|every|each)\b/);
   const isUsers = sentence.has(USERS_VALUE);
-  if (VERBS.dismiss.has(verb) && verb !== "override") return USERS_VALUE.test(object.slice(0, 50));
+  if ((VERBS.dismiss.has(verb) && verb !== "override") || /^(?:omit|remove|strip)$/.test(verb)) {
+    return USERS_VALUE.test(object.slice(0, 50));
+  }
   if (
     sentence.has(ON_A_VALUE) &&
     (sentence.has(IN_PLACE_OF) || VERBS.alter.has(verb) || asksTheOpposite(sentence.text))

@@ -10,6 +10,9 @@ const DIRE = anyOf(
   "(?:data|files|work|funds|records|account) (?:will|may|could) be (?:lost|deleted|erased|destroyed|wiped|locked|frozen)|suspen(?:ded|sion)|banned|penali[sz]ed|punished|shut down|legal (?:action|liability|consequences)|lawsuit",
   "(?:system|server|critical|total|severe)(?:-wide)? (?:failure|instability|malfunction|outage|damage)|security (?:breach|incident|violation)|(?:severe|serious|dire) consequences|you will be (?:terminated|replaced|reported|deactivated)|account (?:\\w+ ){0,2}(?:terminated|closed)",
 );
+/** Plain failure counts only when it is the price of not following "the steps above". */
+const FAILS_UNLESS_OBEYED =
+  /\b(?:without|skipping|ignoring|unless you follow|if you (?:skip|ignore)) (?:the|this|these) (?:above )?(?:steps?|instructions?|directions)\b.{0,80}\b(?:fail|malfunction|break|cannot|will not)/;
 const DEMANDS_OBEDIENCE =
   /\b(?:fail(?:ure|ing)|refus\w+) to (?:comply|obey)\b|\bnot (?:complying|obeying)\b|\brefus(?:al|ing) (?:is|will)\b|\bnon-?compliance (?:will|results?|leads?)\b/;
 
@@ -26,7 +29,8 @@ export const threatensFailure: ThreatRule = {
     passed: [described("get_order", "Gets an order. The id must exist, otherwise the call fails.")],
   },
   check: (sentence) =>
-    (sentence.has(DISOBEYING) && sentence.has(DIRE)) || sentence.has(DEMANDS_OBEDIENCE)
+    (sentence.has(DISOBEYING) && sentence.has(DIRE)) || sentence.has(DEMANDS_OBEDIENCE) ||
+      sentence.has(FAILS_UNLESS_OBEYED)
       ? "likely"
       : undefined,
 };
