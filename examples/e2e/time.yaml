@@ -16,7 +16,6 @@ tests:
     expect:
       paths:
         $.json.datetime: { matches: '\+09:00$' }
-      snapshot: { ignore: [$.json.datetime, $.json.day_of_week] }
 
   - name: converts a time
     method: tools/call

@@ -1,6 +1,7 @@
 import { isSpecType } from "@modelcontextprotocol/client";
+import { jsonIn } from "../../../core/e2e/json_path.ts";
 import type { Failure } from "../../../core/e2e/results.ts";
-import { isObject, type JsonObject, nestsTooDeeply } from "../../../core/json.ts";
+import { isObject, type JsonObject } from "../../../core/json.ts";
 import type { WireObserver } from "../../messages.ts";
 
 const CACHEABLE = /\/list$|^resources\/read$|^server\/discover$/;
@@ -21,9 +22,8 @@ export class WireAudit {
   readonly #answered = new Set<string>();
 
   readonly observe: WireObserver = (kind, text) => {
-    if (kind === "junk") return void (this.junk ??= text);
-    const parsed = JSON.parse(text);
-    if (nestsTooDeeply(parsed)) return;
+    const parsed = kind === "junk" ? undefined : jsonIn(text);
+    if (parsed === undefined) return void (this.junk ??= text);
     for (const message of [parsed].flat().filter(isObject)) {
       if (kind === "received") this.#receive(message);
       else if (typeof message.method === "string" && "id" in message) {
