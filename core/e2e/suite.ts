@@ -19,7 +19,7 @@ const MOST_MISTAKES_SHOWN = 10;
 
 /** Reads a suite. Throws a `SuiteError` with its mistakes. */
 export async function parseSuite(path: string, text: string): Promise<Suite> {
-  const file = new SuiteFile(path, text);
+  const file = new SuiteFile(path, text.replace(/\r\n?/g, "\n"));
   if (!isObject(file.data)) {
     const help = "A suite has servers and tests. `mcp-trust e2e --init TARGET` writes one.";
     throw mistakes(file, [{ title: "The file has no tests", at: [], help }]);

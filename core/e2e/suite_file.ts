@@ -1,4 +1,6 @@
 import {
+  Composer,
+  type CST,
   type Document,
   isAlias,
   isMap,
@@ -6,10 +8,11 @@ import {
   isPair,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type Node,
   type Pair,
-  parseDocument,
+  Parser,
   type Scalar,
   visit,
 } from "yaml";
@@ -22,9 +25,18 @@ import { Mask, secretsOfServer } from "./masking.ts";
 import { type Failure, type Fault, type Place, type Route, SuiteError } from "./results.ts";
 
 const MOST_ALIASED = 10_000;
+const TOO_DEEP = `It nests over ${LIMITS.nesting} levels`;
+const ADVICE: Record<string, string> = {
+  MULTIPLE_DOCS: "Put each suite in a file of its own.",
+  DUPLICATE_KEY: "Remove one of the two. Several checks of one path go in one mapping.",
+  LIMIT: "Simplify the file, or split it.",
+};
 /** Where YAML's `8080`, `1.10` or `true` can only mean that text. */
 const TEXT_ROUTE =
-  /^(?:servers\n.*\n(?:cmd|cwd|(?:args|env|headers)\n.*)|tests\n\d+\n(?:name|server(?:\n\d+)?|timeout|expect\nwithin))$/;
+  /^(?:servers\n.*\n(?:cmd|cwd|(?:args|env|headers)\n.*)|tests\n\d+\n(?:name|server(?:\n\d+)?|timeout|expect\n(?:within|paths\n.*\ntype)))$/;
+/** Where one of a few words is expected, in any letter case. */
+const CASELESS_ROUTE =
+  /^(?:servers\n.*\ntype|tests\n\d+\nexpect\npaths\n.*\ntype|\w+\n.*\nanswers\nelicitation(?:\n\d+)?\naction)$/;
 const PLAIN_SETTINGS = ["type", "cmd", "args", "cwd", "url", "protocol", "answers", "command"];
 
 /** A suite's YAML: its data, and the way from any value back to where it was written. */
@@ -37,8 +49,16 @@ export class SuiteFile {
   #mask?: Mask;
 
   constructor(readonly path: string, private readonly text: string) {
-    const options = { lineCounter: this.#lines, merge: true, prettyErrors: false } as const;
-    this.#document = parseDocument(text, { ...options, stringKeys: true, logLevel: "error" });
+    // The parser's own check for repeated keys takes quadratic time.
+    const options = {
+      merge: true,
+      stringKeys: true,
+      uniqueKeys: false,
+      logLevel: "error",
+    } as const;
+    const [document, second] = new Composer(options).compose(this.#tokens(), true, text.length);
+    if (second) throw this.#unreadable("MULTIPLE_DOCS", "It has several documents", second.range);
+    this.#document = document!;
     // An unknown tag is only a warning to the parser, but it would silently change a value.
     const [error] = [...this.#document.errors, ...this.#document.warnings];
     if (error) throw this.#unreadable(error.code, error.message, error.pos);
@@ -49,7 +69,7 @@ export class SuiteFile {
       throw this.#unreadable("", messageOf(error), this.#danglingAlias() ?? [0, 1]);
     }
     if (nestsTooDeeply(this.data)) {
-      throw this.#unreadable("", `It nests over ${LIMITS.nesting} levels`, [0, 1]);
+      throw this.#unreadable("LIMIT", TOO_DEEP, [0, 1]);
     }
     const servers = isObject(this.data) ? Object.values(this.data.servers ?? {}) : [];
     this.#mask = new Mask(servers.flatMap(secretsOfServer));
@@ -82,6 +102,22 @@ export class SuiteFile {
     if (withSource) return this.#placeAt(from, to);
     const { line, col } = this.#lines.linePos(from);
     return { file: this.path, line, column: col };
+  }
+
+  /** Stops at a limit while reading, since deep nesting and aliases take quadratic time later. */
+  *#tokens(): Generator<CST.Token> {
+    const parser = new Parser(this.#lines.addNewLine);
+    this.#lines.addNewLine(0);
+    let links = 0;
+    for (const lexeme of new Lexer().lex(this.text)) {
+      const at = [parser.offset, parser.offset + 1];
+      yield* parser.next(lexeme);
+      if (parser.stack.length > LIMITS.nesting) throw this.#unreadable("LIMIT", TOO_DEEP, at);
+      if (/^[&*]/.test(lexeme) && ++links > MOST_ALIASED) {
+        throw this.#unreadable("LIMIT", `It has over ${MOST_ALIASED} anchors and aliases`, at);
+      }
+    }
+    yield* parser.end();
   }
 
   #childOf(parent: unknown, step: string | number): unknown {
@@ -124,16 +160,27 @@ export class SuiteFile {
 
   /** Makes each scalar arrive as it was written, and notes those that must not be shown. */
   #prepare(node: unknown, route: string[]): void {
-    if (route.length > LIMITS.nesting) return;
     if (isSeq(node)) node.items.forEach((item, at) => this.#prepare(item, [...route, String(at)]));
     if (isMap(node)) {
-      for (const pair of node.items) this.#prepare(pair.value, [...route, keyOf(pair)]);
+      const keys = new Set<string>();
+      for (const pair of node.items) {
+        const key = keyOf(pair);
+        if (keys.has(key) && key !== "<<") {
+          const range = (pair.key as Node | null)?.range ?? node.range!;
+          throw this.#unreadable("DUPLICATE_KEY", "A key is repeated", range);
+        }
+        keys.add(key);
+        this.#prepare(pair.value, [...route, key]);
+      }
     }
     if (!isScalar(node) || !node.range) return;
     if (isSensitive(route) && node.source) this.#hidden.push([node.range[0], node.range[1]]);
-    if (typeof node.value === "string") return;
+    if (typeof node.value === "string") {
+      if (CASELESS_ROUTE.test(route.join("\n"))) node.value = node.value.toLowerCase();
+      return;
+    }
     const isText = TEXT_ROUTE.test(route.join("\n"));
-    if (isText && (node.value !== null || route.length === 4)) node.value = node.source;
+    if (isText && (node.value !== null || route.length >= 4)) node.value = node.source;
     else if (typeof node.value === "number") this.#keepExact(node, route);
   }
 
@@ -158,11 +205,10 @@ export class SuiteFile {
   #unreadable(code: string, message: string, [start = 0, end = 0]: readonly number[]): SuiteError {
     const place = this.#placeAt(start, Math.max(end, start + 1));
     const line = this.text.slice(start - place.column + 1).split("\n", 1)[0]!;
-    const help = code === "MULTIPLE_DOCS"
-      ? "Put each suite in a file of its own."
-      : /[[{].*\$(?:\{|\S*\[)/.test(line)
-      ? 'Inside { } or [ ], put quotes around "${NAME}" and around a JSONPath.'
-      : "Correct the YAML there. A value with special characters needs quotes.";
+    const help = ADVICE[code] ??
+      (/[[{].{0,500}\$(?:\{|\S*\[)/.test(line.slice(0, 1000))
+        ? 'Inside { } or [ ], put quotes around "${NAME}" and around a JSONPath.'
+        : "Correct the YAML there. A value with special characters needs quotes.");
     // Some of the parser's messages end by quoting the text.
     const cause = place.source ? message.split("; please")[0] : message.split(/: |; | [!|>\\]/)[0];
     return new SuiteError([{ title: `Cannot read the YAML: ${cause}`, place, help }]);

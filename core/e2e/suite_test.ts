@@ -47,6 +47,9 @@ const MISTAKES: [yaml: string, expected: RegExp][] = [
   [withTest("").replace("cmd:", "command:"), /^2:11 Unknown key "command" Did you mean "cmd"\?$/],
   [withTest("").replace("cmd:", "type: htp, url:"), /Did you mean "http"/],
   [withTest("").replace("cmd:", "url:"), /Cannot read the url/],
+  [withTest("name: b"), /^4:28 .*A key is repeated/],
+  [`${withTest("")}\n---\n${withTest("")}`, /^5:1 .*several documents/],
+  [`tests: ${"[".repeat(1_000_000)}`, /nests over 256 levels/],
   [`version: 2\n${withTest("")}`, /^1:10 This release reads version 1/],
 ];
 Deno.test("a mistake in a suite names its place and what to do", async () => {
@@ -72,6 +75,20 @@ Deno.test("a mistake beside a header or environment value does not show it", asy
     const failures = await mistakesIn(withTest("").replace("{ cmd: node }", server));
     assert.doesNotMatch(JSON.stringify(failures), /canary/);
   }
+});
+
+Deno.test("anchors and merges work, and a place follows them", async () => {
+  const yaml = `x-base: &base { method: ping, timeout: soon }\n${HEAD}- { <<: *base, name: a }`;
+  const [mistake] = await mistakesIn(yaml);
+  assert.equal(showPlace(mistake!.place!), "t.yaml:1:40");
+  assert.equal((await plan(yaml.replace("soon", "1s"))).tests[0]!.spec.method, "ping");
+});
+
+Deno.test("a type is read in any letter case, and a bare null as that word", async () => {
+  const yaml = withTest("expect: { paths: { $.a: { type: null } } }")
+    .replace("cmd:", "type: STDIO, cmd:").replaceAll("\n", "\r");
+  const { spec, server } = (await plan(yaml)).tests[0]!;
+  assert.deepEqual([server.spec.type, spec.expect?.paths], ["stdio", { "$.a": { type: "null" } }]);
 });
 
 Deno.test("a filter brings along the tests that capture for it", async () => {

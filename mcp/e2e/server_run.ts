@@ -39,6 +39,8 @@ export interface Finished {
 const LEGACY_METHOD =
   /^(?:initialize|ping|logging\/setLevel|resources\/(?:un)?subscribe|tasks\/(?:list|result))$/;
 const LIVENESS_MS = 2_000;
+/** Short, since every other server waits meanwhile. */
+const CHECKING_MS = 3_000;
 
 /** Runs tests, one at a time, on a server that is started once. */
 export class ServerRun implements AsyncDisposable {
@@ -158,7 +160,7 @@ export class ServerRun implements AsyncDisposable {
       };
       const mayRunAway = schema || outputSchema || expect?.paths || expect?.snapshot ||
         spec.capture;
-      return mayRunAway ? bounded(this.settings.timeoutMs, check) : check();
+      return mayRunAway ? bounded(CHECKING_MS, check) : check();
     } catch (error) {
       const label = (error as Error).message ?? messageOf(error);
       return { faults: [{ title: step, label, at: ["method"] }] };
