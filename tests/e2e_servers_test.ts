@@ -108,6 +108,14 @@ Deno.test("--conformance finds each fault of a stdio server, and skips the undec
   assert.deepEqual(dead.report.summary, { total: 1, passed: 0, failed: 1 });
 });
 
+Deno.test("--conformance warns of a server that ignores or dies on server/discover", async () => {
+  for (const script of ["ignores-probe", "dies-on-probe"]) {
+    const server = ["node", fixture("servers/scripted/server.js"), script];
+    const { results } = await e2eJson(["--conformance", "--", ...server]);
+    assert(namesOf(results.filter(({ warnings }) => warnings)).includes("discover-answered"));
+  }
+});
+
 Deno.test("--init writes a suite that passes, calls only read-only tools and holds no secret", async () => {
   using folder = folderWith();
   const options = { cwd: folder.path, env: { CANARY: "canary-shell", KEY: "canary-typed" } };

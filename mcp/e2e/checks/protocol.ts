@@ -25,10 +25,10 @@ export const PROTOCOL_CHECKS: Check[] = [
     rule: "A server that predates server/discover answers it with an error, or clients must wait.",
     run({ session, wire }): string | void {
       if (!wire.wasSent("server/discover")) return "never asked";
-      if (!wire.wasAnswered("server/discover") || session.starts > 1) {
-        throw new Breach({
-          title: session.starts > 1 ? "It exited when asked" : "It gave no reply",
-        });
+      if (session.starts > 1) throw new Breach({ title: "It exited when asked" });
+      // A server that starts slowly is given up on too, but its answer comes in the end.
+      if (session.connection!.client.ignoredDiscover && !wire.wasAnswered("server/discover")) {
+        throw new Breach({ title: "It gave no reply" });
       }
     },
   },
