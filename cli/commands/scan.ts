@@ -40,7 +40,6 @@ import {
 import { inParallel } from "../scan_all.ts";
 
 interface Flags
-<<<<<<< Updated upstream
   extends
     TargetFlags,
     SandboxFlags,
@@ -48,12 +47,9 @@ interface Flags
     AdvisoryFlags,
     CacheFlags,
     ReportFlags,
-    CatalogScanFlags {}
-=======
-  extends TargetFlags, SandboxFlags, EngineFlags, AdvisoryFlags, CacheFlags, ReportFlags {
+    CatalogScanFlags {
   probe?: boolean;
 }
->>>>>>> Stashed changes
 
 const scan: CommandDefinition<Flags> = {
   takesLaunchLine: true,
