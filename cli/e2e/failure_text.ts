@@ -1,9 +1,4 @@
-import {
-  type Failure,
-  type Place,
-  showPlace,
-  type TestResult,
-} from "../../core/e2e/results.ts";
+import { type Failure, type Place, showPlace, type TestResult } from "../../core/e2e/results.ts";
 import { isObject } from "../../core/json.ts";
 import { clip, printable } from "../../core/printable.ts";
 import { redactTokens } from "../../core/secrets.ts";
@@ -15,8 +10,7 @@ const WIDEST = 100;
 const MOST_DIFF_LINES = 60;
 const MOST_VALUE_LINES = 16;
 const STDERR_LINES = 10;
-const LIBRARY_FRAME =
-  /^\s+at .*(?:node:|ext:|node_modules|\/npm\/)|^Node\.js v/;
+const LIBRARY_FRAME = /^\s+at .*(?:node:|ext:|node_modules|\/npm\/)|^Node\.js v/;
 
 /** What went wrong in one test, with the end of its server's stderr. */
 export function renderResult(result: TestResult, paint: Paint): string {
@@ -57,11 +51,8 @@ export function renderFailure(
   const margin = " ".repeat(String(place?.line ?? "").length + 1);
   const colour = level === "error" ? "red" : "yellow";
   const row = (text: string, number?: number): string =>
-    `${
-      paint("cyan", `${String(number ?? "").padStart(margin.length)} |`)
-    } ${text}`.trimEnd();
-  const note = (text: string): string =>
-    `${margin} ${paint("cyan", "=")} ${text}`;
+    `${paint("cyan", `${String(number ?? "").padStart(margin.length)} |`)} ${text}`.trimEnd();
+  const note = (text: string): string => `${margin} ${paint("cyan", "=")} ${text}`;
   const said = label && clip(printable(label), 400);
 
   const excerpt: string[] = [];
@@ -94,18 +85,12 @@ export function renderFailure(
   );
   return [
     `${paint(colour, `${level}:`)} ${paint("bold", heading)}`,
-    ...place
-      ? [`${margin}${paint("cyan", "-->")} ${printable(showPlace(place))}`]
-      : [],
+    ...place ? [`${margin}${paint("cyan", "-->")} ${printable(showPlace(place))}`] : [],
     ...sections.flatMap((section) => [row(""), ...section]),
     ...sections.length > 0 ? [row("")] : [],
-    ...stderr.length > 0
-      ? [note(`the end of ${printable(server)}'s stderr:`)]
-      : [],
+    ...stderr.length > 0 ? [note(`the end of ${printable(server)}'s stderr:`)] : [],
     ...stderr.map((line) => row(paint("dim", line))),
-    ...help
-      ? [note(`${paint("bold", "help:")} ${clip(printable(help), 400)}`)]
-      : [],
+    ...help ? [note(`${paint("bold", "help:")} ${clip(printable(help), 400)}`)] : [],
   ].join("\n");
 }
 
@@ -114,9 +99,7 @@ function window(
   source: NonNullable<Place["source"]>,
 ): [string, string, string] {
   const [before = "", marked = "", after = ""] = source.map(printableLine);
-  const start = before.length > WIDEST * 0.7
-    ? `…${before.slice(-WIDEST / 2)}`
-    : before;
+  const start = before.length > WIDEST * 0.7 ? `…${before.slice(-WIDEST / 2)}` : before;
   const middle = clip(marked, WIDEST - start.length);
   return [
     start,
@@ -131,9 +114,7 @@ function detailOf({ expected, actual }: Failure, paint: Paint): string[] {
     const isText = typeof actual === "string" && actual.trim().includes("\n");
     const lines = (isText ? actual.trimEnd() : pretty(actual)).split("\n");
     const shown = cut(lines, MOST_VALUE_LINES)
-      .map((line) =>
-        printableLine(clip(line, lines.length > 1 ? 2 * WIDEST : 6 * WIDEST))
-      );
+      .map((line) => printableLine(clip(line, lines.length > 1 ? 2 * WIDEST : 6 * WIDEST)));
     return shown.length === 1
       ? [`actual: ${shown[0]}`]
       : ["actual:", ...shown.map((line) => `  ${line}`)];

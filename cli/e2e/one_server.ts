@@ -1,8 +1,4 @@
-import {
-  inheritedSecrets,
-  Mask,
-  secretsOfServer,
-} from "../../core/e2e/masking.ts";
+import { inheritedSecrets, Mask, secretsOfServer } from "../../core/e2e/masking.ts";
 import { withoutSecrets } from "../../core/e2e/secret_variables.ts";
 import { starterSuite } from "../../core/e2e/starter.ts";
 import type { ServerSpec } from "../../core/e2e/suite_schema.ts";
@@ -16,12 +12,7 @@ import { EXIT } from "../command.ts";
 import { keepOnly } from "../permissions.ts";
 import { stderr, stdout } from "../terminal.ts";
 import { renderFailure } from "./failure_text.ts";
-import {
-  conclude,
-  type Flags,
-  permissionsFor,
-  runOptionsOf,
-} from "./settings.ts";
+import { conclude, type Flags, permissionsFor, runOptionsOf } from "./settings.ts";
 
 function maskFor(server: ServerSpec): Mask {
   return new Mask([
@@ -117,9 +108,7 @@ export async function writeStarter(
   if (commented > 0) {
     stdout.print(`${plural(commented, "call")} to other tools: commented out.`);
   }
-  const setFirst = variables.length > 0
-    ? `Set ${variables.join(", ")}, then run`
-    : "Run";
+  const setFirst = variables.length > 0 ? `Set ${variables.join(", ")}, then run` : "Run";
   stdout.print(
     printable(
       `${setFirst}: mcp-trust e2e ${path}${flags.sandbox ? " --sandbox" : ""}`,

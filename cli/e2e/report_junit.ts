@@ -44,8 +44,7 @@ function totalsOf(results: TestResult[], ms: number): JsonObject {
 }
 
 function testCase(result: TestResult): JsonObject {
-  const { name, server, status, place, durationMs, failures, remark = "" } =
-    result;
+  const { name, server, status, place, durationMs, failures, remark = "" } = result;
   const text = renderResult(result, (_, plain) => plain);
   return {
     "@name": printable(name),

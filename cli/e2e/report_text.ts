@@ -1,9 +1,5 @@
 import { formatDuration } from "../../core/duration.ts";
-import {
-  countOf,
-  type Report,
-  type TestResult,
-} from "../../core/e2e/results.ts";
+import { countOf, type Report, type TestResult } from "../../core/e2e/results.ts";
 import { clip, printable, printableJson } from "../../core/printable.ts";
 import type { Paint, Style } from "../terminal.ts";
 
@@ -22,25 +18,19 @@ export class ResultLines {
   constructor(private readonly paint: Paint, private readonly raw: boolean) {}
 
   render(
-    { name, server, status, durationMs, remark, response, failures, notRun }:
-      TestResult,
+    { name, server, status, durationMs, remark, response, failures, notRun }: TestResult,
   ): string {
     const { paint } = this;
-    const heading = server === this.#server
-      ? ""
-      : `${paint("bold", printable(server))}\n`;
+    const heading = server === this.#server ? "" : `${paint("bold", printable(server))}\n`;
     this.#server = server;
     const [style, mark] = MARKS[status];
     const shown = printable(name).padEnd(28);
-    const time =
-      (status === "skipped" || notRun ? "" : formatDuration(durationMs))
-        .padStart(6);
+    const time = (status === "skipped" || notRun ? "" : formatDuration(durationMs))
+      .padStart(6);
     const note = (this.raw ? undefined : remark) ?? failures[0]?.title ?? "";
     const room = Math.max(24, WIDTH - shown.length - 17);
     const said = clip(printable(note.slice(0, 4 * room)), room);
-    const line = `  ${paint(style, mark)}  ${shown} ${
-      paint("dim", `${time}  ${said}`.trimEnd())
-    }`;
+    const line = `  ${paint(style, mark)}  ${shown} ${paint("dim", `${time}  ${said}`.trimEnd())}`;
     const body = this.raw && response ? `\n${printableJson(response)}` : "";
     return heading + line.trimEnd() + body;
   }
@@ -51,31 +41,23 @@ export async function renderEnding(
   report: Report,
   paint: Paint,
 ): Promise<string> {
-  const explained = report.results.filter(({ failures, notRun }) =>
-    failures.length > 0 && !notRun
-  );
+  const explained = report.results.filter(({ failures, notRun }) => failures.length > 0 && !notRun);
   const blocks: string[] = [];
   if (explained.length > 0) {
     const { renderResult } = await import("./failure_text.ts");
     blocks.push(...explained.map((result) => renderResult(result, paint)));
   }
   for (const { server, tools, listed } of report.uncalled) {
-    const lead = `No test calls ${tools.length} of the ${listed} tools of ${
-      printable(server)
-    }:`;
+    const lead = `No test calls ${tools.length} of the ${listed} tools of ${printable(server)}:`;
     const names = tools.map((name) => clip(printable(name), 64)).join(", ");
     // Every line starts with a bar, so that no name can pass for a command to a CI runner.
     blocks.push(
-      `${lead}\n${
-        paint("dim", names.replace(/(.{1,76})(?: |$)/g, "  | $1\n").trimEnd())
-      }`,
+      `${lead}\n${paint("dim", names.replace(/(.{1,76})(?: |$)/g, "  | $1\n").trimEnd())}`,
     );
   }
   const counts = (["passed", "failed", "warned", "skipped"] as const)
     .filter((status) => status === "passed" || countOf(report, status) > 0)
-    .map((status) =>
-      paint(MARKS[status][0], `${countOf(report, status)} ${status}`)
-    );
+    .map((status) => paint(MARKS[status][0], `${countOf(report, status)} ${status}`));
   return [
     "",
     ...blocks.map((block) => `${block}\n`),

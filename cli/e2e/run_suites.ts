@@ -15,12 +15,7 @@ import { createScratch } from "../../scanners/scratch.ts";
 import { EXIT } from "../command.ts";
 import { keepOnly } from "../permissions.ts";
 import { stderr } from "../terminal.ts";
-import {
-  conclude,
-  type Flags,
-  permissionsFor,
-  runOptionsOf,
-} from "./settings.ts";
+import { conclude, type Flags, permissionsFor, runOptionsOf } from "./settings.ts";
 
 /**
  * Runs suites once, and returns the exit code.
@@ -56,9 +51,7 @@ async function run(
   using scratches = new DisposableStack();
   const folders = new Map(suites.map((suite) => [suite, {
     SUITE_DIR: dirname(resolve(suite.file.path)),
-    SCRATCH_DIR: suite.file.mentions("${SCRATCH_DIR")
-      ? scratches.use(createScratch()).path
-      : "",
+    SCRATCH_DIR: suite.file.mentions("${SCRATCH_DIR") ? scratches.use(createScratch()).path : "",
   }]));
   const environment = Deno.env.toObject();
   const { tests, secrets } = planRun(suites, flags.test ?? "", {

@@ -4,10 +4,7 @@ import type { ServerSpec } from "../../core/e2e/suite_schema.ts";
 import { clip, printable } from "../../core/printable.ts";
 import { redactTokens } from "../../core/secrets.ts";
 import type { RunOptions } from "../../mcp/e2e/runner.ts";
-import {
-  bareLaunchers,
-  sandboxedLaunchers,
-} from "../../scanners/e2e/launchers.ts";
+import { bareLaunchers, sandboxedLaunchers } from "../../scanners/e2e/launchers.ts";
 import type { SandboxChoice } from "../../scanners/sandboxes/choose.ts";
 import { EXIT } from "../command.ts";
 import { type Permission, TO_LAUNCH } from "../permissions.ts";
@@ -57,9 +54,7 @@ export function runOptionsOf(
         clip(mask.text(text), level === "debug" ? LONGEST_LOG : 200),
       );
       stderr.print(
-        `${stderr.paint("dim", `${level}:`)} ${
-          printable(`${server}: ${hidden}`)
-        }`,
+        `${stderr.paint("dim", `${level}:`)} ${printable(`${server}: ${hidden}`)}`,
       );
     },
     onResult(result): void {
@@ -73,11 +68,7 @@ export function permissionsFor(
   { allowNet }: Flags,
 ): Permission[] {
   return servers.flatMap(({ url }): Permission[] =>
-    url !== undefined
-      ? ["net"]
-      : allowNet
-      ? [...TO_LAUNCH, "net"]
-      : [...TO_LAUNCH]
+    url !== undefined ? ["net"] : allowNet ? [...TO_LAUNCH, "net"] : [...TO_LAUNCH]
   );
 }
 

@@ -50,9 +50,7 @@ function cwdOf({ spec, folder }: PlannedServer): string {
 /** The program, and the script that it is given. A later file is more likely its data. */
 function filesNamedBy(server: PlannedServer): string[] {
   const { cmd, args } = server.spec;
-  return [cmd ?? [], args ?? []].flat().map((word) =>
-    resolve(cwdOf(server), word)
-  )
+  return [cmd ?? [], args ?? []].flat().map((word) => resolve(cwdOf(server), word))
     .filter((path) => statOf(path)?.isFile).slice(0, 1);
 }
 
