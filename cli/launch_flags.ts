@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { formatDuration, parseDuration } from "../core/duration.ts";
 import { LIMITS } from "../core/limits.ts";
-import { parseHeader, parseVariable, type Target } from "../core/target.ts";
-import type { SandboxChoice } from "../scanners/sandboxes/choose.ts";
+import { SANDBOX_CHOICES, type SandboxChoice } from "../core/model.ts";
+import { type Target, withGiven } from "../core/target.ts";
 import type { ScanOptions } from "../scanners/scan.ts";
 import { parseCommand, parseTarget } from "../scanners/targets.ts";
 import { type Invocation, oneOf, repeatable } from "./command.ts";
@@ -43,13 +43,7 @@ export function defineSandboxFlags(command: Command): void {
     new Option(flags, description).argParser(parseDuration).default(ms, formatDuration(ms));
   command
     .addOption(
-      oneOf("--sandbox <kind>", "what confines the server", [
-        "auto",
-        "deno",
-        "bwrap",
-        "docker",
-        "none",
-      ]),
+      oneOf("--sandbox <kind>", "what confines the server", SANDBOX_CHOICES),
     )
     .addOption(repeatable("--mount <path>", "let the server read this file or folder"))
     .addOption(repeatable("--allow-net <host[:port]>", "let the server contact this host"))
@@ -58,16 +52,9 @@ export function defineSandboxFlags(command: Command): void {
 }
 
 export function targetsOf({ operands, flags, launchLine }: Invocation<TargetFlags>): Target[] {
-  const env = Object.fromEntries((flags.env ?? []).map(parseVariable));
-  const headers = Object.fromEntries((flags.header ?? []).map(parseHeader));
   const targets = [...operands.map(parseTarget), ...launchLine ? [parseCommand(launchLine)] : []];
-  return targets.map(({ source, ...given }) => ({
-    source: source.kind === "remote"
-      ? { ...source, headers: { ...source.headers, ...headers } }
-      : source,
-    args: [...given.args, ...flags.arg ?? []],
-    env: { ...given.env, ...env },
-  }));
+  const given = { args: flags.arg, env: flags.env, headers: flags.header };
+  return targets.map((target) => withGiven(target, given));
 }
 
 export function scanOptionsOf(flags: SandboxFlags): ScanOptions {

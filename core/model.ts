@@ -74,6 +74,16 @@ export interface Analysis {
   findings: Finding[];
 }
 
+/** What a user may ask to confine a server. */
+export type SandboxChoice = "auto" | "deno" | "bwrap" | "docker" | "none";
+export const SANDBOX_CHOICES: readonly SandboxChoice[] = [
+  "auto",
+  "deno",
+  "bwrap",
+  "docker",
+  "none",
+];
+
 /** What confined a server. `none` is a bare run; `not-launched` means that no code ran here. */
 export type SandboxMode = "deno+bwrap" | "deno" | "bwrap" | "docker" | "none" | "not-launched";
 

@@ -104,6 +104,25 @@ export function parseVariable(variable: string): [string, string | null] {
   throw new InputError("Cannot read a variable", "Write NAME=VALUE, or NAME for a placeholder.");
 }
 
+/** What a user gives a server beside its name, as typed on the command line. */
+export interface Given {
+  args?: string[];
+  env?: string[];
+  headers?: string[];
+}
+
+export function withGiven(target: Target, { args = [], env = [], headers = [] }: Given): Target {
+  const { source } = target;
+  const added = Object.fromEntries(headers.map(parseHeader));
+  return {
+    source: source.kind === "remote"
+      ? { ...source, headers: { ...source.headers, ...added } }
+      : source,
+    args: [...target.args, ...args],
+    env: { ...target.env, ...Object.fromEntries(env.map(parseVariable)) },
+  };
+}
+
 /** Hides every secret that the user handed to this target. */
 export function redactorFor({ source, args, env }: Target): Redactor {
   const remote = source.kind === "remote"

@@ -12,25 +12,36 @@ export interface RunOptions {
   cwd?: string;
 }
 
-/** Starts the real command line in a process of its own. */
-export function spawnCli(args: string[], { env, cwd }: RunOptions = {}) {
-  return new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", `--config=${join(ROOT, "deno.json")}`, join(ROOT, "mod.ts"), ...args],
-    env,
-    cwd,
-    stdin: "null",
-    stdout: "piped",
-    stderr: "piped",
-  }).spawn();
+/** The arguments with which Deno runs the command line from source. */
+export const FROM_SOURCE = [
+  "run",
+  "-A",
+  `--config=${join(ROOT, "deno.json")}`,
+  join(ROOT, "mod.ts"),
+];
+
+export function spawnProgram([program, ...args]: string[], { env, cwd }: RunOptions = {}) {
+  const pipes = { stdin: "null", stdout: "piped", stderr: "piped" } as const;
+  return new Deno.Command(program!, { args, env, cwd, ...pipes }).spawn();
 }
 
+export async function runProgram(argv: string[], options?: RunOptions) {
+  const { code, stdout, stderr } = await spawnProgram(argv, options).output();
+  const decoder = new TextDecoder();
+  return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+}
+
+export const deno = (args: string[], options?: RunOptions) =>
+  runProgram([Deno.execPath(), ...args], options);
+
+/** Starts the real command line in a process of its own. */
+export const spawnCli = (args: string[], options?: RunOptions) =>
+  spawnProgram([Deno.execPath(), ...FROM_SOURCE, ...args], options);
+
 export async function cli(args: string[], options?: RunOptions) {
-  const output = await spawnCli(args, options).output();
-  const [stdout, stderr] = [output.stdout, output.stderr].map((bytes) =>
-    new TextDecoder().decode(bytes)
-  );
-  assert.doesNotMatch(stderr!, /^\s+at .*:\d+:\d+/m, "a stack trace reached the user");
-  return { code: output.code, stdout: stdout!, stderr: stderr! };
+  const run = await deno([...FROM_SOURCE, ...args], options);
+  assert.doesNotMatch(run.stderr, /^\s+at .*:\d+:\d+/m, "a stack trace reached the user");
+  return run;
 }
 
 /** Runs `scan --format json`. `result` is the first result. */
