@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { LIMITS, MIB } from "../../core/limits.ts";
 import { IS_WINDOWS } from "../machine.ts";
 import { BACKSTOPS } from "../processes/backstops.ts";
-import { processLister } from "../processes/process_table.ts";
+import { LISTER, processLister } from "../processes/process_table.ts";
 import { findRuntime, howToGet, requireRuntime } from "../runtimes.ts";
 import { denoBootstrap, MAIN_FLAG } from "./deno_bootstrap.ts";
 import { DENO_AS_NODE } from "./interpreters.ts";
@@ -28,7 +28,7 @@ export const denoSandbox: Sandbox = {
 };
 
 export function watchdogObstacle(): string | undefined {
-  if (!processLister()) return "Memory cannot be bounded without `ps`. Install procps.";
+  if (!processLister()) return `Memory cannot be bounded without \`${LISTER}\`. Put it on PATH.`;
 }
 
 /** What a server may learn of the machine: not its name, its users or its addresses. */
