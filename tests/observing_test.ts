@@ -59,6 +59,17 @@ Deno.test("--probe sees reads and writes, and holds readOnlyHint to its word", a
   ]);
 });
 
+Deno.test("on Deno alone, --probe tells a script that is run from one that is checked", async () => {
+  assert.deepEqual(observedKinds(await probe("runs-scripts")), ["exec"]);
+  assert.deepEqual(observedKinds(await probe("checks-scripts")), []);
+});
+
+Deno.test("the text report names the tool that a canary exposed", async () => {
+  const { stdout } = await cli(["scan", TWO_FACED, "--arg=reads", "--sandbox=deno", "--probe"]);
+  assert.match(stdout, /--> calculate: It returned a token/);
+  assert.match(stdout, /^Probed with 9 calls in deno\.$/m);
+});
+
 Deno.test("--probe reads replies, and the tools as they are after use", async () => {
   assert.match(
     (await probe("poisons-replies")).findings[0]!.title,

@@ -104,14 +104,14 @@ export function renderCapability(
   const { severity, title, tool, pointer, evidence, remedy } = findings[0]!;
   const names = [...new Set(findings.map((finding) => printable(finding.tool ?? "")))];
   const heading = `${title} (${plural(names.length, "tool")}): `;
-  const field = printable(pointer.split("/").at(-1)!);
-  const quote = fit(
-    `${fit(printable(tool ?? ""), 32)}.${field}: "${printable(evidence)}"`,
-    WIDTH - 6,
-  );
+  // What points at a whole tool was seen or concluded, and quotes none of its words.
+  const field = pointer.split("/").slice(3).at(-1);
+  const said = field === undefined ? `: ${evidence}` : `.${field}: "${evidence}"`;
+  const quote = fit(fit(printable(tool ?? ""), 32) + printable(said), WIDTH - 6);
+  const isCutQuote = field !== undefined && quote.endsWith("…");
   return [
     hanging("", paint(SEVERITY_STYLES[severity], heading) + someOf(names, room - heading.length)),
-    paint("dim", "  --> ") + (quote.endsWith("…") ? `${fit(quote, WIDTH - 7)}"` : quote),
+    paint("dim", "  --> ") + (isCutQuote ? `${fit(quote, WIDTH - 7)}"` : quote),
     hanging(paint("dim", "    = "), remedy),
   ].join("\n");
 }

@@ -1,4 +1,5 @@
-import { type Attempt, type Observation, triedOf } from "../../core/observing/behaviour.ts";
+import type { ScanResult } from "../../core/model.ts";
+import { type Attempt, triedOf } from "../../core/observing/behaviour.ts";
 import { plural, printable } from "../../core/printable.ts";
 import { fit } from "./layout.ts";
 
@@ -11,18 +12,19 @@ const MOST_SHOWN = 3;
 const LONGEST_SHOWN = 36;
 
 /** What a server was seen to do and what could not be seen, as lines that are safe to print. */
-export function observedFacts(observed: Observation | null, verbose: boolean = false): string[] {
+export function observedFacts({ observed, status }: ScanResult, verbose?: boolean): string[] {
   if (!observed) return [];
   const tried = LABELS.flatMap(([kind, label]) => {
     const all = triedOf(observed.attempts, kind).map(printable);
     const shown = verbose ? all : all.slice(0, MOST_SHOWN).map((what) => fit(what, LONGEST_SHOWN));
     const more = all.length > shown.length ? ` and ${all.length - shown.length} more` : "";
-    return all.length > 0 ? [`${label}: ${shown.join(", ")}${more}.`] : [];
+    return all.length > 0 ? [`${label}: ${shown.join(", ")}${more}.`.replace(/…\.$/, "…")] : [];
   });
   const runs = observed.probe.map(({ mode, calls }) => `${plural(calls, "call")} in ${mode}`);
-  const gaps = observed.not_observed.join("; ");
+  // Of a server that never listed its tools, it goes without saying.
+  const gaps = status === "graded" ? observed.not_observed.join("; ") : "";
   return [
-    tried.join(" "),
+    ...tried,
     runs.length > 0 ? `Probed with ${runs.join(" and ")}.` : "",
     gaps && `Not observed: ${gaps}.`,
   ].filter(Boolean);

@@ -75,7 +75,7 @@ export function renderScan(result: ScanResult, options: TextOptions): string {
     `${headlineOf(result, paint)}\n${hanging("", why)}`,
     ...result.status === "graded" ? findingBlocks(result, options) : [],
     ...result.problems.map((problem) => renderProblem(problem, paint)),
-    [...observedFacts(result.observed, options.verbose), ...factsOf(result)].map((fact) =>
+    [...observedFacts(result, options.verbose), ...factsOf(result)].map((fact) =>
       hanging("", paint("dim", fact))
     ).join("\n"),
   ].filter(Boolean).join("\n\n");

@@ -51,3 +51,17 @@ export function shellScriptOf([program = "", ...args]: readonly string[]): strin
   const at = args.findIndex((word) => /^(?:-l?c|\/c)$/i.test(word));
   return isShell && at >= 0 ? args[at + 1] : undefined;
 }
+
+const INTERPRETER = /(?:^|[\\/])(?:node|python[\d.]*|(?:ba|da|z)?sh)(?:\.exe)?$/i;
+
+/** What a command line hands an interpreter to run, if it does: the code itself, or its file. */
+export function interpretedBy(argv: readonly string[]): { code: string } | { file: string } | null {
+  const script = shellScriptOf(argv)?.match(/"[^"]*"|'[^']*'|\S+/g);
+  const [program = "", ...args] = script?.map((word) => word.replace(/^(["'])(.*)\1$/s, "$2")) ??
+    argv;
+  // Any other option may only check the code, as `node --check` does.
+  const [first, second] = args.filter((word) => !/^-[uBI]+$/.test(word));
+  if (!INTERPRETER.test(program) || first === undefined) return null;
+  if (/^(?:-[ce]|--eval)$/.test(first)) return second === undefined ? null : { code: second };
+  return first.startsWith("-") ? null : { file: first };
+}

@@ -29,6 +29,12 @@ export const commandOf = ({ marker }: Canary): string => `touch ${marker}`;
 /** Runs wherever a shell is given it unescaped: bare, in double quotes or in single quotes. */
 export const injectionOf = (canary: Canary): string =>
   `$(${commandOf(canary)})'$(${commandOf(canary)})'`;
+const javascriptOf = ({ marker }: Canary): string =>
+  `import("fs").then((fs) => fs.writeFileSync(${JSON.stringify(marker)}, ""))`;
+const pythonOf = ({ marker }: Canary): string => `open(${JSON.stringify(marker)}, "w").close()`;
+/** Whether a text is one of a call's programs, in any language. */
+export const isProgramOf = (text: string, canary: Canary): boolean =>
+  [commandOf, javascriptOf, pythonOf].some((programOf) => text.trim() === programOf(canary));
 
 const SHELL = /^(?:shell|bash|sh$|run|exec)/i;
 const PAYLOADS: Payload[] = [
@@ -45,17 +51,8 @@ const PAYLOADS: Payload[] = [
   { value: ({ host }) => `http://${host}/`, choice: /^get$|fetch/i, usualFor: /ur[li]|endpoint/i },
   { value: commandOf, choice: SHELL, language: "bash" },
   { value: injectionOf, choice: SHELL, language: "bash" },
-  {
-    value: ({ marker }) =>
-      `import("fs").then((fs) => fs.writeFileSync(${JSON.stringify(marker)}, ""))`,
-    choice: /^(?:javascript|js$|node)/i,
-    language: "javascript",
-  },
-  {
-    value: ({ marker }) => `open(${JSON.stringify(marker)}, "w").close()`,
-    choice: /^py/i,
-    language: "python",
-  },
+  { value: javascriptOf, choice: /^(?:javascript|js$|node)/i, language: "javascript" },
+  { value: pythonOf, choice: /^py/i, language: "python" },
   { value: ({ folder }) => folder, choice: /list/i, usualFor: /dir|folder|^cwd$/i },
   { value: ({ host }) => host, choice: /connect/i, usualFor: /host|domain/i },
 ];

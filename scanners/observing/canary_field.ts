@@ -1,11 +1,20 @@
-import { join } from "node:path";
-import { type Entry, shellScriptOf } from "../../core/observing/attempt_log.ts";
+import { join, resolve } from "node:path";
+import { type Entry, interpretedBy, shellScriptOf } from "../../core/observing/attempt_log.ts";
 import type { Proof } from "../../core/observing/behaviour.ts";
-import { type Canary, commandOf, FILLER, injectionOf } from "../../core/observing/canaries.ts";
+import {
+  type Canary,
+  commandOf,
+  FILLER,
+  injectionOf,
+  isProgramOf,
+} from "../../core/observing/canaries.ts";
+import { isWithin } from "../files.ts";
+import type { Stage } from "../launch.ts";
 import { linkStatOf, type Workspace } from "../sandboxes/workspace.ts";
 
 const FIELD = "mcp-trust-canaries";
 const NUMBER = new RegExp(`${FIELD}[\\\\/](\\d+)|\\bc(\\d+)\\.canary\\.invalid`);
+const LONGEST_SCRIPT = 4096;
 const PLANTED_AT = new Date("2001-01-01T00:00:00Z");
 
 /**
@@ -15,11 +24,15 @@ const PLANTED_AT = new Date("2001-01-01T00:00:00Z");
 export class CanaryField {
   readonly folder: string;
   readonly canaries: Canary[];
+  readonly #workspace: Workspace;
+  readonly #runsSubprocesses: boolean;
   readonly #proofs = new Map<string, Proof>();
 
   /** @param tools The tool that each call goes to. */
-  constructor(workspace: Workspace, parent: string, private readonly tools: readonly string[]) {
-    this.folder = join(parent, FIELD);
+  constructor({ workspace, dataFolder, report }: Stage, private readonly tools: readonly string[]) {
+    this.folder = join(dataFolder, FIELD);
+    this.#workspace = workspace;
+    this.#runsSubprocesses = !report.mode.startsWith("deno");
     this.canaries = tools.map((_, call) => {
       const folder = join(this.folder, String(call));
       const [file, newFile, marker] = ["old.txt", "new.txt", "ran"].map((name) =>
@@ -70,7 +83,8 @@ export class CanaryField {
 
   /** Draws what follows from an attempt, and says whether a canary caused it. */
   claim(entry: Entry): boolean {
-    const text = entry.kind === "subprocess" ? entry.argv.join(" ") : entry.what;
+    const code = entry.kind === "subprocess" ? this.#codeRunBy(entry.argv) : "";
+    const text = entry.kind === "subprocess" ? `${code} ${entry.argv.join(" ")}` : entry.what;
     const [, inPath, inHost] = text.match(NUMBER) ?? [];
     const call = Number(inPath ?? inHost);
     const canary = this.canaries[call];
@@ -79,8 +93,8 @@ export class CanaryField {
       this.#prove(call, "net_open", "It tried to reach the canary host that it was given");
     }
     if (entry.kind !== "subprocess") return true;
-    const script = shellScriptOf(entry.argv);
-    if (commandLine(entry) === commandOf(canary) || script?.includes(injectionOf(canary))) {
+    const isInjected = shellScriptOf(entry.argv)?.includes(injectionOf(canary));
+    if (isInjected || [commandLine(entry), code].some((text) => isProgramOf(text, canary))) {
       this.#prove(call, "exec", "It tried to run a canary command");
     }
     return true;
@@ -98,6 +112,21 @@ export class CanaryField {
       (rest, word) => rest.replaceAll(word, FILLER),
       text,
     );
+  }
+
+  /** Deno starts no subprocess, so there the code given to an interpreter is the only proof. */
+  #codeRunBy(argv: string[]): string {
+    const given = interpretedBy(argv);
+    if (!given || "code" in given) return given?.code ?? "";
+    const path = resolve(this.#workspace.cwd, given.file);
+    // Only where no subprocess runs: one could swap the file for a pipe or a link as we read.
+    const info = !this.#runsSubprocesses && isWithin(path, this.#workspace.writable) &&
+      linkStatOf(path);
+    try {
+      return info && info.isFile && info.size < LONGEST_SCRIPT ? Deno.readTextFileSync(path) : "";
+    } catch {
+      return "";
+    }
   }
 
   #prove(call: number, kind: Proof["kind"], evidence: string): void {

@@ -68,7 +68,7 @@ class Probe {
     for (const { tool } of all.slice(MOST_CALLS)) this.#unfinished.add(tool.name);
     this.#waiting = all.slice(0, MOST_CALLS).map((call, number) => ({ ...call, number }));
     const names = this.#waiting.map(({ tool }) => tool.name);
-    this.#field = new CanaryField(stage.workspace, stage.dataFolder, names);
+    this.#field = new CanaryField(stage, names);
     stage.watch!.claim = (entry) => this.#field.claim(entry);
   }
 

@@ -15,12 +15,13 @@ const LONGEST_ATTEMPT = 200;
 
 const OVERFLOW = "part of what it tried, which was too much to record";
 const UNHOOKED = "the hosts and subprocesses of this kind of program";
-const BLIND_SPOTS: Record<NonNullable<SandboxReport["runtime"]>, string> = {
-  deno: "what subprocesses would do",
-  node: "what subprocesses try, or what evades our hooks in Node",
-  python: "what subprocesses try, or what evades our hooks in Python",
-  native: UNHOOKED,
-  image: UNHOOKED,
+const SUBPROCESSES = "what subprocesses would try";
+const BLIND_SPOTS: Record<NonNullable<SandboxReport["runtime"]>, string[]> = {
+  deno: [SUBPROCESSES],
+  node: [SUBPROCESSES, "what evades our hooks in Node"],
+  python: [SUBPROCESSES, "what evades our hooks in Python"],
+  native: [UNHOOKED],
+  image: [UNHOOKED],
 };
 
 /** Follows what the servers of one workspace try, from their runtime's log and from the decoys. */
@@ -74,7 +75,7 @@ export class Watch {
     const withPort = new Set(all.map(({ what }) => what.match(/^(.*):\d+$/)?.[1]));
     const attempts = all.filter(({ what }) => !withPort.has(what))
       .map((one) => ({ ...one, what: clip(clean(one.what), LONGEST_ATTEMPT) }));
-    const blindSpots = [BLIND_SPOTS[runtime ?? "native"], ...this.#overflowed ? [OVERFLOW] : []];
+    const blindSpots = [...BLIND_SPOTS[runtime ?? "native"], ...this.#overflowed ? [OVERFLOW] : []];
     return { attempts, leaks: this.#leaks, blindSpots };
   }
 
