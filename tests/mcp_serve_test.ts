@@ -127,9 +127,44 @@ Deno.test("a server is found by package or launch line, and never by a look-alik
   for (const other of ["npx tide-tables", "uvx --with x tide-tables", "tide-tabels"]) {
     assert.deepEqual(found(other), ["tide"], other);
   }
+  for (
+    const plain of [
+      "npx --yes --package=@harbor/notes mcp-notes --port 1",
+      "cmd /c npx -y @harbor/notes",
+      "TOKEN=1 bash -lc 'npx -y @harbor/notes --registry x'",
+      "deno run -A npm:@harbor/notes",
+    ]
+  ) {
+    assert.deepEqual(found(plain), ["harbor-notes", null], plain);
+  }
+  assert.deepEqual(found("uvx --python 3.12 --from Tide_Tables tide-tables"), ["tide", null]);
+  for (
+    const borrowed of [
+      "npx -p @harbor/notes node other.js",
+      "npx -p @harbor/notes -p other notes",
+      "npx -p @harbor/notes ./notes",
+      "npx --userconfig=other @harbor/notes",
+      "NPM_CONFIG_REGISTRY=https://other.test npx @harbor/notes",
+      "env NODE_OPTIONS=--require=other npx @harbor/notes",
+    ]
+  ) {
+    assert.deepEqual(found(borrowed), ["harbor-notes"], borrowed);
+  }
+  for (const option of ["--find-links=other", "--with-requirements=other", "-w tide-tables-x"]) {
+    assert.deepEqual(found(`uvx ${option} tide-tables`), ["tide"], option);
+  }
   assert.deepEqual(found("npx @harbour/notes"), ["harbor-notes"]);
   assert.deepEqual(found("a | b"), []);
   assert.equal(lookUp(servers, "tide", { asSlug: false }).server, undefined);
+});
+
+Deno.test("a config's command and args are one line, and a bare name is told its registry", async () => {
+  await using server = await inMemory(snapshotWith({ source: npm("notes") }));
+  const entry = { command: "C:\\Program Files\\npx.cmd", args: ["-y", "notes", "it's a | b"] };
+  const launched = await server.call("check_server", entry);
+  assert.equal(launched.slug, "harbor-notes");
+  assert.doesNotMatch(launched.match.note, /registry/);
+  assert.match((await server.call("check_server", { package: "notes" })).match.note, /npm package/);
 });
 
 Deno.test("no poisoned text reaches the agent, from a record or from a tool list", async () => {

@@ -2,6 +2,7 @@ import { InputError } from "../errors.ts";
 import { parseLaunchLine, splitCommandLine } from "../launch_line.ts";
 import { closestWord } from "../suggest.ts";
 import { parseNpmSpec, parsePypiSpec, type Source } from "../target.ts";
+import { isPlainLaunch } from "./plain_launch.ts";
 import type { SnapshotServer } from "./snapshot.ts";
 
 const NEAR_MATCHES = 5;
@@ -15,6 +16,8 @@ interface Coordinate {
   kind: string;
   name: string;
   version?: string;
+  /** The launch line adds or swaps code, so what runs is not what was graded. */
+  isAltered?: boolean;
 }
 
 export type Lookup =
@@ -24,6 +27,8 @@ export type Lookup =
     by: "source";
     /** Whether the grade is about the version asked for. Null if either is not exactly known. */
     sameVersion: boolean | null;
+    /** The question gave a bare name, which another registry may have too. */
+    isRegistryAssumed: boolean;
   }
   | { server?: undefined; near: string[] };
 
@@ -44,10 +49,10 @@ export function lookUp(
     if (!hit) return [];
     const scanned = (server.engine === "native" && server.package?.version) || known!.version;
     const sameVersion = hit.version && scanned ? hit.version === scanned : null;
-    return [{ server, by: "source" as const, sameVersion }];
+    return [{ server, by: "source" as const, sameVersion, isRegistryAssumed: asked.length > 1 }];
   });
   const exact = matches.length > 1 ? matches.filter(({ sameVersion }) => sameVersion) : matches;
-  if (exact.length === 1) return exact[0]!;
+  if (exact.length === 1 && !asked[0]!.isAltered) return exact[0]!;
   const ambiguous = matches.map(({ server }) => server.slug);
   return { near: ambiguous.length > 0 ? ambiguous : nearSlugs(servers, asked[0]?.name ?? text) };
 }
@@ -59,7 +64,9 @@ function coordinatesOf(text: string): Coordinate[] {
     return fromSource(() => ({ kind: "remote", url: text, headers: {} }));
   }
   if (/\s/.test(text)) {
-    return fromSource(() => parseLaunchLine(splitCommandLine(text) ?? []).source);
+    const words = splitCommandLine(text) ?? [];
+    return fromSource(() => parseLaunchLine(words).source)
+      .map((named) => ({ ...named, isAltered: !isPlainLaunch(words, parseLaunchLine(words)) }));
   }
   return [...fromSource(() => parseNpmSpec(text)), ...fromSource(() => parsePypiSpec(text))];
 }
@@ -83,10 +90,7 @@ function fromSource(read: () => Source): Coordinate[] {
   const exactly = (version = ""): string | undefined =>
     version.match(/^=*(\d+\.\d[\w.+!-]*)$/)?.[1];
   if (source.kind === "npm") return [{ ...source, version: exactly(source.version) }];
-  // Packages installed alongside can replace any of its code.
-  if (source.kind === "pypi" && !source.alongside?.length) {
-    return [{ ...source, version: exactly(source.specifier) }];
-  }
+  if (source.kind === "pypi") return [{ ...source, version: exactly(source.specifier) }];
   const url = source.kind === "remote" && URL.parse(source.url);
   return url ? [{ kind: "remote", name: url.origin + url.pathname.replace(/\/$/, "") }] : [];
 }

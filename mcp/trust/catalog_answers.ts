@@ -3,6 +3,7 @@ import { type Claim, project } from "../../core/registry/projection.ts";
 import { isWorse } from "../../core/rubric.ts";
 import { entryOf } from "../../core/snapshots/entry.ts";
 import { ageInDays } from "../../core/snapshots/figures.ts";
+import type { Lookup } from "../../core/snapshots/lookup.ts";
 import type { Refusal } from "../../core/snapshots/refusal.ts";
 import type { Snapshot, SnapshotServer } from "../../core/snapshots/snapshot.ts";
 import { relayRecord, type Screen } from "./relay.ts";
@@ -80,7 +81,7 @@ export async function checkServer(
   return {
     ...relayRecord({ ...found.server, verdict: claim.verdict ?? undefined }, screen),
     ...freshnessOf(found.server, claim, now),
-    match: found.by === "slug" ? undefined : matchOf(found.sameVersion),
+    match: found.by === "slug" ? undefined : matchOf(found),
   };
 }
 
@@ -96,13 +97,18 @@ function unknownAnswer({ slug }: SnapshotServer, { grade, reason_codes }: Claim)
   return { slug, status: "UNKNOWN", grade, reason_codes };
 }
 
-function matchOf(same_version: boolean | null): Answer {
-  const note = same_version
+function matchOf(
+  { server, sameVersion: same_version, isRegistryAssumed }: Extract<Lookup, { by: "source" }>,
+): Answer {
+  const version = same_version
     ? "The grade is about this very version."
     : same_version === null
     ? "The grade is about what was scanned then. What runs today may differ."
     : "The grade is about ANOTHER version. Scan this one before relying on it.";
-  return { same_version, note };
+  const registry = isRegistryAssumed
+    ? ` This is the ${server.source.kind} package: the same name in another registry is other code.`
+    : "";
+  return { same_version, note: `${version}${registry} Arguments can change a server's tools.` };
 }
 
 function passes(record: SnapshotServer, claim: Claim, filters: ListFilters): boolean {

@@ -22,6 +22,8 @@ export const ServerInput = z.object({
   slug: query.describe("A slug from list_servers"),
   package: query.describe("npm:NAME, pypi:NAME or an endpoint; may have a version"),
   command: query.describe("The launch line from a host's config, such as: npx -y NAME@1.2.3"),
+  args: z.array(z.string().max(4096)).max(256).optional()
+    .describe("With command: its arguments, if the config lists them apart"),
 });
 
 export const ToolsInput = z.object({

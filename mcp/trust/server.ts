@@ -26,6 +26,10 @@ function reply(answer: Answer): CallToolResult {
   return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
 }
 
+function quoted(word: string): string {
+  return `'${word.replaceAll("'", `'"'"'`)}'`;
+}
+
 /** @param catalogNow Asked at each call, since grades go stale and signatures expire. */
 export function createTrustServer(catalogNow: () => Catalog | Refusal): McpServer {
   const server = new McpServer({ name: "mcp-trust", version: VERSION }, {
@@ -53,8 +57,9 @@ export function createTrustServer(catalogNow: () => Catalog | Refusal): McpServe
     inputSchema: schemas.ServerInput,
     outputSchema: schemas.ServerOutput,
     annotations,
-  }, ({ slug, package: name, command }) => {
-    const [query, ...others] = [slug, name, command].filter((given) => given?.trim());
+  }, ({ slug, package: name, command, args = [] }) => {
+    const line = command && args.length > 0 ? [command, ...args].map(quoted).join(" ") : command;
+    const [query, ...others] = [slug, name, line].filter((given) => given?.trim());
     if (!query || others.length > 0) throw new Error("Give one of slug, package or command.");
     // A package that is named like a slug must not inherit that server's grade.
     return fromCatalog((catalog) => checkServer(catalog, query, query === slug));

@@ -1,0 +1,46 @@
+// Has the product scan the built-in catalog, and writes the built-in snapshot from those scans.
+// Usage: snapshot.ts [SCAN OPTIONS...]
+import { join } from "node:path";
+import { stderr } from "../cli/terminal.ts";
+import type { Snapshot } from "../core/snapshots/snapshot.ts";
+import { BUILT_IN_CATALOG } from "../registry/built_in_catalog.ts";
+import { readJson, readText, writeAtomically } from "../scanners/files.ts";
+import { createScratch } from "../scanners/scratch.ts";
+
+const ROOT = join(import.meta.dirname!, "..");
+const BUILT_IN = join(ROOT, "core/snapshots/built_in.json");
+
+using folder = createScratch();
+const draft = join(folder.path, "snapshot.json");
+
+/** Runs in a folder of its own, away from the user's database, masks and policy. */
+async function mcpTrust(...args: string[]): Promise<number> {
+  const { code } = await new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", `--config=${join(ROOT, "deno.json")}`, join(ROOT, "mod.ts"), ...args],
+    cwd: folder.path,
+    env: { MCP_TRUST_DB: "", MCP_TRUST_MASKED_GRADES: "", MCP_TRUST_RECEIPTS_DIR: "" },
+  }).spawn().status;
+  return code;
+}
+
+function stop(cause: string): never {
+  stderr.print(`${cause}. The built-in snapshot was left as it is.`);
+  Deno.exit(1);
+}
+
+/** Scans, builds the draft, and returns the slugs that it still lacks. */
+async function scan(selection: string[]): Promise<string[]> {
+  // The exit code is no guide: a server whose verdict is block belongs in the snapshot too.
+  await mcpTrust("scan", ...selection, "--timeout", "120", ...Deno.args);
+  if (await mcpTrust("snapshot", "build", "--out", draft) !== 0) stop("It could not be built");
+  const built = new Set((readJson(draft) as Snapshot).servers.map(({ slug }) => slug));
+  return BUILT_IN_CATALOG.map(({ slug }) => slug).filter((slug) => !built.has(slug));
+}
+
+if (await mcpTrust("seed") !== 0) stop("The catalog could not be loaded");
+let missing = await scan(["--all"]);
+// One more try, for a download that broke off or a start that a busy machine held up.
+if (missing.length > 0) missing = await scan(missing);
+if (missing.length > 0) stop(`No grade for ${missing.join(", ")}`);
+writeAtomically(BUILT_IN, readText(draft));
+stderr.print(`Wrote ${BUILT_IN}`);
