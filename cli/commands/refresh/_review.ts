@@ -1,0 +1,44 @@
+import { plural } from "../../../core/printable.ts";
+import { driftAt, project } from "../../../core/registry/projection.ts";
+import { viewpointOf } from "../../../registry/refresh/candidate_files.ts";
+import { type Candidate, refusalOf, type Verified } from "../../../registry/refresh/verify.ts";
+import { EXIT } from "../../command.ts";
+import type { OutputFlags } from "../../registry/flags.ts";
+import { stdout } from "../../terminal.ts";
+import { say } from "./_shared.ts";
+
+/** Prints what an approver has to see. Throws the refusal of a candidate that is not ready. */
+export function review({ verification, candidate }: Verified, { format }: OutputFlags): number {
+  if (format === "json") stdout.printJson(verification);
+  else if (candidate) printCandidate(candidate);
+  else for (const error of verification.errors) say(error, "  ");
+  const refusal = refusalOf(verification);
+  if (refusal) throw refusal;
+  if (format === "text") {
+    stdout.print(`Ready until ${candidate!.manifest.expires_at}. Its digest:`);
+    stdout.print(`  ${candidate!.sha256}\nNext: mcp-trust refresh approve`);
+  }
+  return EXIT.passed;
+}
+
+function printCandidate(candidate: Candidate): void {
+  const viewpoint = viewpointOf(candidate);
+  for (const [index, outcome] of candidate.outcomes.entries()) {
+    const { grade, verdict, history } = project(candidate.entries[index]!, viewpoint);
+    const drift = driftAt(history, 0);
+    const was = drift && [drift.previous_grade, drift.previous_verdict ?? ""].join(" ").trim();
+    const change = !drift
+      ? "First scan."
+      : drift.cause === "no-change"
+      ? drift.summary
+      : `Was ${was}. ${drift.summary}`;
+    const [state, note] = outcome.state === "fresh"
+      ? [`${grade} ${verdict}`, change]
+      : outcome.state === "masked"
+      ? ["masked", "Scanned, and withheld."]
+      : ["failed", `${outcome.state}: ${outcome.reason_codes.join(", ")}`];
+    say(`${outcome.server_slug}: ${note}`, `  ${state.padEnd(10)}`);
+  }
+  const { total, fresh, masked, failed } = candidate.manifest.scan_counts;
+  stdout.print(`\n${plural(total, "server")}: ${fresh} fresh, ${masked} masked, ${failed} failed.`);
+}
