@@ -12,9 +12,11 @@ const correctionSchema = z.object({
 });
 export type Correction = z.infer<typeof correctionSchema>;
 
+const DEFAULT_MASKS = "masked-grades.json";
+
 /** `--masked-grades`, else `MCP_TRUST_MASKED_GRADES`, else `masked-grades.json` if it is there. */
 export function masksPath(given?: string): string | undefined {
-  return given || Deno.env.get("MCP_TRUST_MASKED_GRADES") || ifPresent("masked-grades.json");
+  return given || Deno.env.get("MCP_TRUST_MASKED_GRADES") || ifPresent(DEFAULT_MASKS);
 }
 
 /** A file that was named must exist: a slip in its path would publish what it withholds. */
@@ -64,6 +66,8 @@ export function followMasks(named: string | undefined): () => ReadonlySet<string
   let seen: string | undefined;
   let masks = new Set<string>();
   return () => {
+    // The first mask may be written while the server runs.
+    named ??= ifPresent(DEFAULT_MASKS);
     if (named === undefined) return masks;
     const info = statOf(named);
     const version = `${info?.ino} ${info?.size} ${info?.mtime?.getTime()}`;

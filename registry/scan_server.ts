@@ -7,7 +7,8 @@ import { labelOfSource, targetOfSource } from "../core/registry/sources.ts";
 import { noEvidence, resultOf } from "../core/results.ts";
 import type { Target } from "../core/target.ts";
 import { removeTree, writeAtomically } from "../scanners/files.ts";
-import { examine, type ScanOptions } from "../scanners/scan.ts";
+import { scanAfresh } from "../scanners/result_cache.ts";
+import type { ScanOptions } from "../scanners/scan.ts";
 import { receiptName, type ReceiptSettings, receiptText } from "./receipts.ts";
 import type { Store } from "./store/store.ts";
 
@@ -34,16 +35,16 @@ export async function scanServer(
   server: ServerRecord,
   options: ScanOptions,
   id: string = newScanId(),
+  scan: typeof scanAfresh = scanAfresh,
 ): Promise<ServerScan> {
   refuseNoSandbox(options);
   try {
-    const { result, evidence } = await examine(targetFor(server, options), {
-      ...options,
-      fresh: true,
-    });
+    const target = targetFor(server, options);
+    // Tools are called only where a sandbox holds them.
+    const probe = options.probe && !["remote", "file"].includes(target.source.kind);
+    const { result, surface } = await scan(target, { ...options, probe, fresh: true });
     if (result.status !== "graded") return { result, record: null };
-    const probed = "probe" in options && !!options.probe;
-    return { result, record: scanRecordOf(server, id, result, evidence.surface, { probed }) };
+    return { result, record: scanRecordOf(server, id, result, surface, { probed: probe }) };
   } catch (error) {
     // One record that names nothing runnable must not stop the scan of a whole catalog.
     const failure = error instanceof InputError

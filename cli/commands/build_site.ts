@@ -57,20 +57,9 @@ const buildSite: CommandDefinition<Flags> = {
     if (flags.format === "json") {
       stdout.printJson({ out, built_at: time, servers, files: paths.length, manifests });
     } else {
-      stdout.print(
-        printable(
-          `Wrote ${
-            plural(servers, "server")
-          } in ${paths.length} files to ${out}. Once it is deployed:`,
-        ),
-      );
-      stdout.print(
-        printable(
-          `mcp-trust readback --manifest ${join(out, manifests[0]!)} --target-url ${
-            baseUrl ?? "URL"
-          }`,
-        ),
-      );
+      const manifest = printable(join(out, manifests[0]!));
+      stdout.print(`Wrote ${plural(servers, "server")} to ${printable(out)}. Once it is deployed:`);
+      stdout.print(`mcp-trust readback --manifest ${manifest} --target-url ${baseUrl ?? "URL"}`);
     }
     return EXIT.passed;
   },

@@ -3,6 +3,7 @@ import type { Claim } from "../../core/registry/projection.ts";
 import { detailOf } from "../../core/registry/public_forms.ts";
 import { isWorse } from "../../core/rubric.ts";
 import { type CommandDefinition, EXIT, oneOf } from "../command.ts";
+import { hasNoDatabase, lookUpBuiltIn } from "../publishing/built_in_catalog.ts";
 import {
   type CatalogFlags,
   defineCatalogFlags,
@@ -29,8 +30,8 @@ const check: CommandDefinition<Flags> = {
 
   async run({ operands: [slug], flags }) {
     const text = flags.format === "text" && await import("../registry/claim_text.ts");
-    await using catalog = await readCatalog(flags);
-    const projection = await lookUp(catalog, slug!);
+    await using catalog = hasNoDatabase(flags) ? undefined : await readCatalog(flags);
+    const projection = await (catalog ? lookUp(catalog, slug!) : lookUpBuiltIn(slug!, flags));
     if (!projection) return EXIT.failed;
     if (text) stdout.print(text.renderProjection(projection, stdout.paint));
     else stdout.printJson(detailOf(projection));

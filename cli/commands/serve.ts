@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { SANDBOX_CHOICES, type SandboxChoice } from "../../core/model.ts";
 import { plural, printable } from "../../core/printable.ts";
 import { registryApp } from "../../registry/http/app.ts";
 import { LiveCatalog } from "../../registry/http/live_catalog.ts";
@@ -31,7 +32,7 @@ import { stderr, stdout } from "../terminal.ts";
 interface Flags extends CatalogFlags, SiteFlags, EngineFlags, OutputFlags {
   host: string;
   port: number;
-  sandbox: "auto" | "deno" | "bwrap" | "docker";
+  sandbox: SandboxChoice;
 }
 
 const serve: CommandDefinition<Flags> = {
@@ -43,14 +44,8 @@ const serve: CommandDefinition<Flags> = {
     defineCatalogFlags(command);
     defineSiteFlags(command);
     defineEngineFlag(command);
-    command.addOption(
-      oneOf("--sandbox <kind>", "what confines triggered scans", [
-        "auto",
-        "deno",
-        "bwrap",
-        "docker",
-      ]),
-    );
+    const sandboxes = SANDBOX_CHOICES.filter((choice) => choice !== "none");
+    command.addOption(oneOf("--sandbox <kind>", "what confines triggered scans", sandboxes));
     defineOutputFlags(command);
   },
 
@@ -89,10 +84,9 @@ const serve: CommandDefinition<Flags> = {
     const { addr: { hostname, port }, finished } = listen(flags, app.fetch);
     const url = `http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}`;
     const trigger = access.open ? "open" : access.token ? "token" : "closed";
-    if (flags.format === "json") stdout.printJson({ url, servers: rows.length, trigger }, 0);
-    else {stdout.print(
-        `Serving ${plural(rows.length, "server")} at ${url} (scan trigger: ${trigger})`,
-      );}
+    const servers = rows.length;
+    if (flags.format === "json") stdout.printJson({ url, servers, trigger }, 0);
+    else stdout.print(`Serving ${plural(servers, "server")} at ${url} (scan trigger: ${trigger})`);
     await finished;
     return EXIT.passed;
   },

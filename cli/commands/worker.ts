@@ -6,6 +6,7 @@ import { receiptSettings } from "../../registry/receipts.ts";
 import { refuseNoSandbox, scanServer, storeScan } from "../../registry/scan_server.ts";
 import { databaseLocation, isPostgres } from "../../registry/store/location.ts";
 import { openStore } from "../../registry/store/open.ts";
+import { type AdvisoryFlags, advisoryScanner, defineAdvisoryFlags } from "../advisory_flags.ts";
 import { type CommandDefinition, EXIT } from "../command.ts";
 import { defineSandboxFlags, type SandboxFlags, scanOptionsOf } from "../launch_flags.ts";
 import { keepOnly, TO_LAUNCH } from "../permissions.ts";
@@ -18,7 +19,7 @@ import {
 } from "../registry/flags.ts";
 import { stderr, stdout } from "../terminal.ts";
 
-interface Flags extends DatabaseFlags, SandboxFlags, OutputFlags {
+interface Flags extends DatabaseFlags, SandboxFlags, AdvisoryFlags, OutputFlags {
   concurrency: number;
   drain?: boolean;
 }
@@ -33,6 +34,7 @@ const worker: CommandDefinition<Flags> = {
       .option("--drain", "exit when no job is waiting or running");
     defineDatabaseFlag(command);
     defineSandboxFlags(command);
+    defineAdvisoryFlags(command);
     defineOutputFlags(command);
   },
 
@@ -42,6 +44,7 @@ const worker: CommandDefinition<Flags> = {
       receiptSettings(),
       scanOptionsOf(flags),
     ];
+    const scanner = await advisoryScanner(flags);
     // pg-boss records the host name of each worker.
     keepOnly(...TO_LAUNCH, "net", "sys");
     refuseNoSandbox(options);
@@ -62,7 +65,7 @@ const worker: CommandDefinition<Flags> = {
       const server = (await store.entry(slug, 0))?.server;
       if (!server) throw new Error("Its record cannot be read");
       log(`${slug}: scanning`);
-      const { result, record } = await scanServer(server, { ...options, ...chosen }, id);
+      const { result, record } = await scanServer(server, { ...options, ...chosen }, id, scanner);
       if (!record) throw new Error(`${result.reason_codes[0]}: ${result.problems[0]?.message}`);
       await storeScan(store, server, record, receipts);
       counts.stored++;

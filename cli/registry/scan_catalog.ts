@@ -8,10 +8,11 @@ import { type Checked, checkedOf, summaryOf } from "../../core/report.ts";
 import { NOT_LAUNCHED } from "../../core/results.ts";
 import { masksPath, readMasks } from "../../registry/operator_files.ts";
 import { receiptSettings } from "../../registry/receipts.ts";
-import { refuseNoSandbox, scanServer, storeScan } from "../../registry/scan_server.ts";
+import { newScanId, refuseNoSandbox, scanServer, storeScan } from "../../registry/scan_server.ts";
 import { databaseLocation, isPostgres } from "../../registry/store/location.ts";
 import { openStore } from "../../registry/store/open.ts";
 import type { ScanOptions } from "../../scanners/scan.ts";
+import { type AdvisoryFlags, advisoryScanner, permissionsOfAdvisories } from "../advisory_flags.ts";
 import { EXIT, type Invocation, usageError } from "../command.ts";
 import type { TargetFlags } from "../launch_flags.ts";
 import { keepOnly, TO_LAUNCH } from "../permissions.ts";
@@ -25,7 +26,7 @@ import { permissionsToUse } from "./flags.ts";
 import { reportMissing } from "./read_catalog.ts";
 import type { CatalogScanFlags } from "./scan_flags.ts";
 
-type Flags = CatalogScanFlags & TargetFlags & ReportFlags;
+type Flags = CatalogScanFlags & TargetFlags & ReportFlags & AdvisoryFlags & { probe?: boolean };
 
 /** `scan SLUG...` and `scan --all`: scans registered servers and stores the results. */
 export async function scanCatalog(
@@ -37,8 +38,13 @@ export async function scanCatalog(
   refuseMisuse(invocation, options, location);
   const [receipts, masks] = [receiptSettings(), readMasks(masksPath(flags.maskedGrades))];
   const reporter = await openReporter(flags, "scan");
+  const scanner = await advisoryScanner(flags);
   const toScan = options.engine === "stub" ? ["write"] as const : [...TO_LAUNCH, "net"] as const;
-  keepOnly(...permissionsToUse(location, "write"), ...flags.queue ? [] : toScan);
+  keepOnly(
+    ...permissionsToUse(location, "write"),
+    ...flags.queue ? [] : toScan,
+    ...permissionsOfAdvisories(flags),
+  );
 
   await using store = await openStore(location, "write");
   const slugs = flags.all
@@ -53,7 +59,8 @@ export async function scanCatalog(
 
   const checked = reporter.judge(
     await inParallel(servers, ({ slug }) => slug, async (server, onProgress) => {
-      const { result, record } = await scanServer(server, { ...options, onProgress });
+      const settings = { ...options, probe: flags.probe, onProgress };
+      const { result, record } = await scanServer(server, settings, newScanId(), scanner);
       if (record) await storeScan(store, server, record, receipts);
       return reported(server, result, masks.has(server.slug));
     }),
@@ -78,9 +85,11 @@ function refuseMisuse(
       "scan",
     );
   }
-  if (flags.queue && (options.mounts || options.allowNet || options.sandbox !== "auto")) {
+  const isWorkers = options.mounts || options.allowNet || options.sandbox !== "auto" ||
+    permissionsOfAdvisories(flags).length > 0;
+  if (flags.queue && isWorkers) {
     throw usageError(
-      "A queued scan is confined by its worker: give the sandbox's flags there",
+      "For queued scans, give the sandbox and advisory flags to the workers",
       "worker",
     );
   }
@@ -96,19 +105,16 @@ async function enqueue(
   url: string,
   servers: ServerRecord[],
   options: ScanOptions,
-  { format }: Flags,
+  { format, probe = false }: Flags,
 ): Promise<number> {
   const { openQueue } = await import("../../registry/queue.ts");
   await using queue = await openQueue(url);
   const { engine = "native" } = options;
-  const probe = "probe" in options && !!options.probe;
   const queued = await queue.add(servers.map(({ slug }) => ({ version: 1, slug, engine, probe })));
   const waiting = servers.length - queued;
   const already = waiting > 0 ? `; ${waiting} already waiting` : "";
   if (format === "json") stdout.printJson({ queued, already_queued: waiting });
-  else {stdout.print(
-      `Queued ${plural(queued, "scan")}${already}. Run them with \`mcp-trust worker\`.`,
-    );}
+  else stdout.print(`Queued ${plural(queued, "scan")}${already}.\nNext: mcp-trust worker`);
   return EXIT.passed;
 }
 

@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { cli, eventually, serve, spawnCli } from "../support/cli.ts";
+import { fillCatalog, serverOf } from "../support/registry.ts";
+import { storeContract } from "../support/store_contract.ts";
+import { startPostgres } from "./postgres.ts";
+
+Deno.test("the store on PostgreSQL", async (t) => {
+  await using postgres = await startPostgres();
+  await storeContract(t, postgres.url, postgres.query);
+  const refused = await cli(["drift", "--db", postgres.url.replace("trust@", "nobody:hunter2@")]);
+  assert.match(refused.stderr, /Cannot use the database "postgres:\/\/127/);
+  assert.doesNotMatch(refused.stderr, /hunter2/);
+});
+
+Deno.test("three workers drain 200 jobs, with one killed midway and one scan retried", async () => {
+  // Endpoints on loopback make real scans, and let the test hold a worker in the middle of one.
+  const holding = Promise.withResolvers<void>();
+  const asked = new Set<string>();
+  let [isHeld, isFlakyDown] = [false, true];
+  await using endpoints = serve(async (request) => {
+    if (request.method !== "POST") return new Response(null, { status: 405 });
+    const { id, method, params } = await request.json();
+    const { pathname } = new URL(request.url);
+    if (pathname === "/s-7" && isFlakyDown) return new Response(null, { status: 500 });
+    if (id === undefined) return new Response(null, { status: 202 });
+    if (method === "tools/list") asked.add(pathname);
+    if (asked.size >= 100 && method === "tools/list") {
+      isHeld = true;
+      await holding.promise;
+    }
+    const result = method === "initialize"
+      ? {
+        protocolVersion: params.protocolVersion,
+        capabilities: { tools: {} },
+        serverInfo: { name: "s", version: "1" },
+      }
+      : method === "tools/list" && { tools: [{ name: "add", inputSchema: { type: "object" } }] };
+    return Response.json({
+      jsonrpc: "2.0",
+      id,
+      ...result ? { result } : { error: { code: -32601, message: "No" } },
+    });
+  });
+  await using postgres = await startPostgres();
+  const db = `--db=${postgres.url}`;
+  const slugs = Array.from({ length: 200 }, (_, index) => `s-${index}`);
+  await fillCatalog(
+    postgres.url,
+    slugs.map((slug) =>
+      serverOf(slug, { source: { kind: "remote", reference: `${endpoints.url}/${slug}` } })
+    ),
+  );
+  const enqueue = async () =>
+    JSON.parse((await cli(["scan", "--all", "--queue", "--format=json", db])).stdout).queued;
+  assert.deepEqual([await enqueue(), await enqueue()], [200, 0]);
+
+  await using running = new AsyncDisposableStack();
+  running.defer(holding.resolve);
+  const workers = [1, 2, 3].map(() =>
+    running.use(spawnCli(["worker", "--drain", "--timeout=2m", db]))
+  );
+  const outputs = workers.map((worker) => worker.output());
+  const count = async (from: string) =>
+    Number((await postgres.query(`select count(*) from ${from}`))[0].count);
+  await eventually(async () => {
+    if (
+      await count("pgboss.job where singleton_key = 's-7' and (retry_count > 0 or state = 'retry')")
+    ) isFlakyDown = false;
+    return isHeld && await count("pgboss.job where state = 'active'") === 6;
+  }, "all three workers to be in the middle of their scans");
+  workers[0]!.kill("SIGKILL");
+  isFlakyDown = false;
+  holding.resolve();
+
+  const [, ...survivors] = await Promise.all(outputs);
+  for (const { code, stderr } of survivors) assert.equal(code, 0, new TextDecoder().decode(stderr));
+  assert.deepEqual([
+    await count("scans"),
+    await count("(select distinct server_slug from scans) s"),
+  ], [200, 200]);
+  assert(await count("pgboss.job where retry_count > 0") >= 2);
+
+  // As if a worker had died between storing a scan and reporting its job as done.
+  await postgres.query(
+    "update pgboss.job set state = 'retry', completed_on = null where singleton_key = 's-1'",
+  );
+  assert.deepEqual(JSON.parse((await cli(["worker", "--drain", "--json", db])).stdout), {
+    stored: 0,
+    failed: 0,
+  });
+  assert.equal(await count("scans"), 200);
+});
