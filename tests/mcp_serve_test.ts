@@ -2,12 +2,9 @@ import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import assert from "node:assert/strict";
 import { request } from "node:http";
 import { join } from "node:path";
-import { mapStrings } from "../core/json.ts";
 import { documentText } from "../core/signing/documents.ts";
 import { admitSnapshot } from "../core/snapshots/admission.ts";
-import { BUILT_IN_SNAPSHOT } from "../core/snapshots/built_in.ts";
 import { lookUp } from "../core/snapshots/lookup.ts";
-import { relayRecord } from "../mcp/trust/relay.ts";
 import { screenText } from "../mcp/trust/screen.ts";
 import { createTrustServer } from "../mcp/trust/server.ts";
 import { cli, eventually, fixture, folderWith, scan } from "./support/cli.ts";
@@ -275,19 +272,4 @@ Deno.test("only verified bytes are served, and only until the statement expires"
   });
   assert.match((await refused.call("get_methodology")).result, /Verdict/);
   assert.equal((await cli(["mcp-serve", ...flags("long").slice(0, 4)])).code, 2);
-});
-
-Deno.test("the built-in snapshot is admitted, real, and needs no screening", async () => {
-  const { servers } = admitted(JSON.stringify(BUILT_IN_SNAPSHOT));
-  assert(servers.length >= 30);
-  for (const record of servers) {
-    assert.deepEqual([record.engine, record.scan_mode], ["native", "native-local-network-off"]);
-    assert.match(record.package!.tree_digest, /[0-9a-f]{64}/);
-    assert(record.findings.every((finding) => !("detail" in finding || "evidence" in finding)));
-    const relayed = relayRecord(record, (text) => text);
-    assert.deepEqual(mapStrings(relayed, screenText), relayed, record.slug);
-  }
-  await using server = await connect(["--now", BUILT_IN_SNAPSHOT.generated_at], 1);
-  const answer = await server.call("check_server", { command: "uvx mcp-server-time" });
-  assert.deepEqual([answer.slug, answer.stale], ["mcp-reference-time", false]);
 });

@@ -36,13 +36,25 @@ Deno.test("two signers publish in turn, then rotate the root", async () => {
   const sign = "snapshot sign one.json --trust-root root --statement s1 --key";
   const verify =
     `verify-snapshot one.json --statement s1 --trust-root root --trust-root-sha256 ${pin} --save-checkpoint cp`;
-  assert.match(await run(`${sign} a`), /1 of 2/);
+  assert.match(await run(`${sign} a`), /follows no earlier publication[^]*1 of 2/);
+  assert.match(await run(`${sign.replace("s1", "s2")} a --previous s1`, 2), /lacks signatures/);
   assert.match(await run(verify, 1), /SIGNATURE_THRESHOLD_NOT_MET/);
   assert.throws(() => Deno.statSync(path("cp")));
   assert.match(await run(`${sign} r`, 2), /SIGNER_NOT_AUTHORIZED/);
   assert.match(await run(`${sign} b`.replace("one", "two"), 2), /another snapshot/);
   assert.match(await run(`${sign} b`), /ready to publish/);
   await run(verify);
+
+  const later = { ...JSON.parse(Deno.readTextFileSync(path("cp"))), publication_id: 5 };
+  Deno.writeTextFileSync(path("later"), documentText(later));
+  await run(`snapshot root --rotate root --previous later ${keys} --out ahead`);
+  await run("snapshot sign --update ahead --key r --trust-root root");
+  assert.match(
+    await run(
+      `verify-root-update root --update ahead --checkpoint cp --current-root-sha256 ${pin}`,
+    ),
+    /warning: Your checkpoint is at publication 1/,
+  );
 
   await run(
     "snapshot root --rotate root --previous s1 --snapshot-key b.pub --snapshot-threshold 1 --recovery-key r.pub --out update",

@@ -9,6 +9,8 @@ import { type CommandDefinition, usageError } from "../command.ts";
 import { keepOnly } from "../permissions.ts";
 import { type ClockFlags, nowOption, timeOf } from "../publishing/flags.ts";
 import { checkpointToSave, printVerification } from "../publishing/verification.ts";
+import { hanging } from "../render/layout.ts";
+import { stderr } from "../terminal.ts";
 
 interface Flags extends ClockFlags {
   update: string;
@@ -16,6 +18,15 @@ interface Flags extends ClockFlags {
   currentRootSha256: string;
   saveRoot?: string;
   saveCheckpoint?: string | true;
+}
+
+/** Ids may skip, so a gap proves nothing. But only the old root can verify what lies in it. */
+function warningAt(reached: number): string {
+  return hanging(
+    stderr.paint("yellow", "warning: "),
+    `Your checkpoint is at publication ${reached}, and the old root may have signed later ones. ` +
+      "If it did, verify those first, or ask the publisher for a current checkpoint.",
+  );
 }
 
 const verifyUpdate: CommandDefinition<Flags> = {
@@ -45,7 +56,10 @@ const verifyUpdate: CommandDefinition<Flags> = {
     const files = readSignedFiles({ root, update, checkpoint });
     if ("status" in files) return printVerification(SCHEMA, files);
     const result = await verifyRootUpdate({ ...files, rootSha256 }, timeOf(flags));
-    if (result.status !== "VERIFIED" || !saveRoot) return printVerification(SCHEMA, result);
+    if (result.status !== "VERIFIED") return printVerification(SCHEMA, result);
+    const reached = result.next_checkpoint.publication_id;
+    if (reached + 1 < result.new_root.minimum_publication_id) stderr.print(warningAt(reached));
+    if (!saveRoot) return printVerification(SCHEMA, result);
     const writeRoot = (): void => writeAtomically(saveRoot, result.new_root_json);
     if (!saveTo) writeRoot();
     const lost = saveTo &&

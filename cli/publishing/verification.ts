@@ -7,6 +7,7 @@ import { statOf } from "../../scanners/files.ts";
 import { advanceCheckpoint } from "../../scanners/snapshots/checkpoint_file.ts";
 import { readSignedFiles } from "../../scanners/snapshots/signed_files.ts";
 import { EXIT, usageError } from "../command.ts";
+import { hanging } from "../render/layout.ts";
 import { stderr, stdout } from "../terminal.ts";
 import type { TrustFlags } from "./trust_flags.ts";
 
@@ -49,6 +50,6 @@ export function printVerification(
 export function explainRefusal({ reason_codes, details }: Refusal): void {
   for (const detail of details.slice(0, 10)) stderr.print(printable(detail));
   for (const advice of new Set(reason_codes.flatMap((code) => ADVICE[code] ?? []))) {
-    stderr.print(`${stderr.paint("cyan", "help:")} ${advice}`);
+    stderr.print(hanging(stderr.paint("cyan", "help: "), advice));
   }
 }

@@ -13,9 +13,11 @@ export const ADVICE: Record<string, string> = {
   SNAPSHOT_NOT_YET_VALID: "Check this machine's clock.",
   ROOT_UPDATE_NOT_YET_VALID: "Check this machine's clock.",
   FIRST_USE_PUBLICATION_MISMATCH:
-    "Without a checkpoint only the root's first publication is accepted. Give --checkpoint.",
+    "Without a checkpoint only the first publication is accepted. Give --checkpoint: yours, " +
+    "or one that the publisher sent the way it sent the pin.",
   PUBLICATION_CHAIN_MISMATCH:
-    "It does not follow your checkpoint: you missed a publication, or the history forked.",
+    "It follows a publication that you have not accepted, or the history forked. " +
+    'See "Joining late or catching up" in docs/snapshots.md.',
   PUBLICATION_ROLLBACK: "It is older than one you accepted. Fetch the newest.",
   PUBLICATION_ID_CONFLICT:
     "You accepted other content under this publication id. Tell the publisher.",

@@ -32,7 +32,16 @@ export function readLink(path: string, root: Root): Link {
   if (publisher_id !== root.publisher.id) {
     throw new InputError(`"${path}" is another publisher's`, "Name your own last statement.");
   }
-  if ("signed" in earlier) return linkTo(earlier);
+  if ("signed" in earlier) {
+    const isOfThisRoot = earlier.signed.root_version === root.root_version;
+    if (!isOfThisRoot || earlier.signatures.length >= root.snapshot_threshold) {
+      return linkTo(earlier);
+    }
+    throw new InputError(
+      `Cannot follow "${path}": it lacks signatures, so no consumer has accepted it`,
+      "Name the last statement that you published.",
+    );
+  }
   const { publication_id, snapshot_sha256, statement_sha256 } = earlier;
   return { publication_id, snapshot_sha256, statement_sha256 };
 }

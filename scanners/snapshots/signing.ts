@@ -32,6 +32,8 @@ export interface Signing {
   signer_key_ids: string[];
   threshold: number;
   complete: boolean;
+  /** For a statement: the publication that it follows, or null if it starts a chain. */
+  previous_publication_id?: number | null;
 }
 
 /** Starts a statement, or adds to one after checking that it is about these very bytes. */
@@ -66,6 +68,7 @@ export async function signSnapshot(
   return {
     subject: `publication ${id} of ${signed.publisher_id}`,
     expires_at: signed.expires_at,
+    previous_publication_id: signed.previous?.publication_id ?? null,
     ...await addSignature(job.statement, statement, job.key, { root, role: "snapshot", id }),
   };
 }

@@ -14,6 +14,7 @@ import {
   parseOrdinal,
   timeOf,
 } from "../../publishing/flags.ts";
+import { hanging } from "../../render/layout.ts";
 import { stdout } from "../../terminal.ts";
 
 interface Flags extends ClockFlags, FormatFlags {
@@ -53,7 +54,12 @@ function rootFrom(flags: Flags, current?: Root): Root {
       snapshot: flags.snapshotThreshold ?? current?.snapshot_threshold ?? 1,
       recovery: flags.recoveryThreshold ?? current?.recovery_threshold ?? 1,
     },
-    firstPublication: current ? readLink(flags.previous!, current).publication_id + 1 : 1,
+    firstPublication: current
+      ? Math.max(
+        current.minimum_publication_id,
+        readLink(flags.previous!, current).publication_id + 1,
+      )
+      : 1,
     lifetimeSeconds: flags.maxDays
       ? flags.maxDays * DAY_SECONDS
       : current?.max_snapshot_lifetime_seconds ?? USUAL_DAYS * DAY_SECONDS,
@@ -108,13 +114,10 @@ const root: CommandDefinition<Flags> = {
       stdout.print(
         `Root ${root_version} of ${printable(publisher.name)} has the pin\n${root_sha256}`,
       );
-      stdout.print(
-        update
-          ? `Now sign ${
-            printable(flags.out)
-          } with the current root's recovery keys: \`snapshot sign --update\`.`
-          : `Publish ${printable(flags.out)}, and give consumers the pin through another channel.`,
-      );
+      const step = update
+        ? `Now have the current recovery keys sign it: snapshot sign --update ${flags.out}`
+        : `Publish ${flags.out}, and give consumers the pin through another channel.`;
+      stdout.print(hanging("", printable(step)));
     }
     return Promise.resolve(EXIT.passed);
   },

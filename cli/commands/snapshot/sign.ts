@@ -10,6 +10,7 @@ import {
   parseOrdinal,
   timeOf,
 } from "../../publishing/flags.ts";
+import { hanging } from "../../render/layout.ts";
 import { stdout } from "../../terminal.ts";
 
 interface Flags extends ClockFlags, FormatFlags {
@@ -21,6 +22,9 @@ interface Flags extends ClockFlags, FormatFlags {
   update?: string;
   saveRoot?: string;
 }
+
+const NEW_CHAIN = "It follows no earlier publication. If there was one, its consumers will " +
+  "refuse this: delete the statement and sign again with --previous.";
 
 const sign: CommandDefinition<Flags> = {
   examples: [
@@ -56,7 +60,8 @@ const sign: CommandDefinition<Flags> = {
     if (flags.format === "json") stdout.printJson({ schema: "mcp-trust-signing.v1", ...signing });
     else {
       const { subject, expires_at, signer_key_ids: signers, threshold } = signing;
-      stdout.print(`Signed ${printable(subject)}, valid until ${expires_at}.`);
+      stdout.print(hanging("", `Signed ${printable(subject)}, valid until ${expires_at}.`));
+      if (signing.previous_publication_id === null) stdout.print(hanging("", NEW_CHAIN));
       stdout.print(
         `${signers.length} of ${threshold} needed signatures. ` +
           (signing.complete ? "It is ready to publish." : "Pass it to the next signer."),
