@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { documentText } from "../core/signing/documents.ts";
 import { admitSnapshot } from "../core/snapshots/admission.ts";
 import { lookUp } from "../core/snapshots/lookup.ts";
+import { worstOf } from "../mcp/trust/relay.ts";
 import { screenText } from "../mcp/trust/screen.ts";
 import { createTrustServer } from "../mcp/trust/server.ts";
 import { cli, eventually, fixture, folderWith, scan } from "./support/cli.ts";
@@ -36,7 +37,7 @@ async function inMemory(text: string) {
     JSON.parse(
       JSON.stringify((await client.callTool({ name, arguments: args })).structuredContent),
     );
-  return { catalog, call, [Symbol.asyncDispose]: () => client.close() };
+  return { catalog, client, call, [Symbol.asyncDispose]: () => client.close() };
 }
 
 const npm = (reference: string) => ({ kind: "npm", reference, env_keys: [] });
@@ -151,6 +152,9 @@ Deno.test("a server is found by package or launch line, and never by a look-alik
     assert.deepEqual(found(`uvx ${option} tide-tables`), ["tide"], option);
   }
   assert.deepEqual(found("npx @harbour/notes"), ["harbor-notes"]);
+  assert.deepEqual(found("npx -y \\\r\n  @harbor/notes"), ["harbor-notes", null]);
+  assert.deepEqual(found("tide_tables == 1.0"), ["tide", null]);
+  assert.deepEqual(found("harbornotes"), ["harbor-notes"]);
   assert.deepEqual(found("a | b"), []);
   assert.equal(lookUp(servers, "tide", { asSlug: false }).server, undefined);
 });
@@ -162,6 +166,10 @@ Deno.test("a config's command and args are one line, and a bare name is told its
   assert.equal(launched.slug, "harbor-notes");
   assert.doesNotMatch(launched.match.note, /registry/);
   assert.match((await server.call("check_server", { package: "notes" })).match.note, /npm package/);
+  const program = await server.call("check_server", { command: "notes" });
+  assert.deepEqual([program.grade, program.near_matches], [undefined, ["harbor-notes"]]);
+  const stray = { name: "check_server", arguments: { package: "notes", version: "2.0.0" } };
+  assert.match(JSON.stringify((await server.client.callTool(stray)).content), /Unrecognized key/);
 });
 
 Deno.test("no poisoned text reaches the agent, from a record or from a tool list", async () => {
@@ -239,6 +247,17 @@ Deno.test("answers stay small, and lists are filtered and paged", async () => {
   ) {
     assert.equal(await count(filters), 0);
   }
+});
+
+Deno.test("many powers do not crowd out the threat behind a verdict", () => {
+  const power = (rule_id: string, severity: string) => ({ rule_id, severity, kind: "capability" });
+  const { shown, omitted } = worstOf([
+    ...Array.from({ length: 30 }, () => power("common", "high")),
+    power("rare", "low"),
+    { rule_id: "order", severity: "medium", kind: "threat" },
+  ]);
+  assert.deepEqual(shown.slice(0, 3).map(({ rule_id }) => rule_id), ["order", "common", "rare"]);
+  assert.deepEqual(omitted, { common: 12 });
 });
 
 Deno.test("only verified bytes are served, and only until the statement expires", async () => {

@@ -8,7 +8,7 @@ import type { SnapshotServer } from "./snapshot.ts";
 const NEAR_MATCHES = 5;
 /** Nearly every name has these, so they tell nothing apart. */
 const FILLER = new Set(
-  "mcp server npm pypi npx uvx modelcontextprotocol latest https com".split(" "),
+  "mcp server npm pypi npx uvx modelcontextprotocol latest https www com npmjs org".split(" "),
 );
 
 /** Which code or endpoint is meant. The same name in two registries is two different things. */
@@ -32,17 +32,23 @@ export type Lookup =
   }
   | { server?: undefined; near: string[] };
 
+export interface LookupOptions {
+  asSlug?: boolean;
+  /** A single word is then some installed program, whichever package has the same name. */
+  asCommand?: boolean;
+}
+
 /** Finds a server by slug, package, endpoint or launch line. A near match is never a match. */
 export function lookUp(
   servers: readonly SnapshotServer[],
   query: string,
-  { asSlug = true }: { asSlug?: boolean } = {},
+  { asSlug = true, asCommand = false }: LookupOptions = {},
 ): Lookup {
-  const text = query.trim();
+  const text = query.replace(/\\\r?\n/g, " ").replace(/\s*==\s*/, "==").trim();
   const named = asSlug && servers.find(({ slug }) => slug === text.toLowerCase());
   if (named) return { server: named, by: "slug" };
 
-  const asked = coordinatesOf(text);
+  const asked = coordinatesOf(text, asCommand);
   const matches = servers.flatMap((server) => {
     const known = coordinateOfRecord(server);
     const hit = asked.find(({ kind, name }) => kind === known?.kind && name === known.name);
@@ -57,13 +63,13 @@ export function lookUp(
   return { near: ambiguous.length > 0 ? ambiguous : nearSlugs(servers, asked[0]?.name ?? text) };
 }
 
-function coordinatesOf(text: string): Coordinate[] {
+function coordinatesOf(text: string, asCommand: boolean = false): Coordinate[] {
   const [, prefix, spec = ""] = text.match(/^(npm|pypi):(.*)/is) ?? [];
   if (prefix) return fromSource(() => (/npm/i.test(prefix) ? parseNpmSpec : parsePypiSpec)(spec));
   if (/^https?:\S+$/i.test(text)) {
     return fromSource(() => ({ kind: "remote", url: text, headers: {} }));
   }
-  if (/\s/.test(text)) {
+  if (asCommand || /\s/.test(text)) {
     const words = splitCommandLine(text) ?? [];
     return fromSource(() => parseLaunchLine(words).source)
       .map((named) => ({ ...named, isAltered: !isPlainLaunch(words, parseLaunchLine(words)) }));
@@ -101,9 +107,9 @@ function nearSlugs(servers: readonly SnapshotServer[], text: string): string[] {
   const asked = [...new Set(wordsOf(text))].slice(0, 16);
   return servers.map(({ slug, source }) => {
     const words = wordsOf(`${slug} ${source.reference}`);
-    const points = asked.map((word) =>
-      words.includes(word) ? 2 : closestWord(word, words) && word.length > 4 ? 1 : 0
-    );
+    const isClose = (word: string): boolean =>
+      word.length > 4 && (words.join("").includes(word) || Boolean(closestWord(word, words)));
+    const points = asked.map((word) => words.includes(word) ? 2 : isClose(word) ? 1 : 0);
     return { slug, score: points.reduce<number>((sum, point) => sum + point, 0) };
   }).filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)
     .slice(0, NEAR_MATCHES).map(({ slug }) => slug);

@@ -3,7 +3,7 @@ import { type Claim, project } from "../../core/registry/projection.ts";
 import { isWorse } from "../../core/rubric.ts";
 import { entryOf } from "../../core/snapshots/entry.ts";
 import { ageInDays } from "../../core/snapshots/figures.ts";
-import type { Lookup } from "../../core/snapshots/lookup.ts";
+import type { Lookup, LookupOptions } from "../../core/snapshots/lookup.ts";
 import type { Refusal } from "../../core/snapshots/refusal.ts";
 import type { Snapshot, SnapshotServer } from "../../core/snapshots/snapshot.ts";
 import { relayRecord, type Screen } from "./relay.ts";
@@ -61,13 +61,13 @@ export function listServers({ snapshot, screen, now }: Catalog, filters: ListFil
 export async function checkServer(
   { snapshot: { servers }, screen, now }: Catalog,
   query: string,
-  asSlug: boolean,
+  options: LookupOptions,
 ): Promise<Answer> {
-  const named = asSlug && servers.find(({ slug }) => slug === query);
+  const named = options.asSlug && servers.find(({ slug }) => slug === query);
   // The readers of launch lines are loaded only for a question that needs them.
   const found = named
     ? { server: named, by: "slug" as const }
-    : (await import("../../core/snapshots/lookup.ts")).lookUp(servers, query, { asSlug });
+    : (await import("../../core/snapshots/lookup.ts")).lookUp(servers, query, options);
   if (!found.server) {
     return {
       error: "The catalog has no single server by that name, so nothing is known of it. " +

@@ -20,13 +20,22 @@ export function plainName(name: unknown): string {
   return isPlain ? name : WITHHELD;
 }
 
-/** The worst findings, and a count by rule of the rest. */
-export function worstOf<T extends { rule_id: string; severity: string }>(
+/**
+ * The findings that matter most, and a count by rule of the rest. Each rule is shown once before
+ * any is repeated, threats first, so that many tools with one power cannot hide a verdict's cause.
+ */
+export function worstOf<T extends { rule_id: string; severity: string; kind?: string }>(
   findings: readonly T[],
 ): { shown: T[]; omitted?: Record<string, number> } {
   const rank = ({ severity }: T): number => SEVERITIES.findIndex((known) => known === severity);
   if (findings.length <= SHOWN_ITEMS) return { shown: [...findings] };
-  const sorted = findings.toSorted((a, b) => rank(a) - rank(b));
+  const byWeight = findings.toSorted((a, b) =>
+    Number(b.kind === "threat") - Number(a.kind === "threat") || rank(a) - rank(b)
+  );
+  const firsts = [...Map.groupBy(byWeight, ({ rule_id }) => rule_id).values()].map((all) =>
+    all[0]!
+  );
+  const sorted = [...new Set([...firsts, ...byWeight])];
   const rest = [...Map.groupBy(sorted.slice(SHOWN_ITEMS), ({ rule_id }) => plainName(rule_id))];
   return {
     shown: sorted.slice(0, SHOWN_ITEMS),
@@ -40,7 +49,9 @@ export function relayRecord(record: SnapshotServer, screen: Screen): Record<stri
   const isSuspect = record.verdict === "block" || record.verdict === "review";
   const nameOf = (name: unknown): string => isSuspect ? WITHHELD : plainName(name);
   const { shown, omitted } = worstOf(findings);
-  const moreTools = Math.max(0, (evidence?.tool_count ?? 0) - SHOWN_ITEMS);
+  // Without their names, tools are only a column of hashes.
+  const shownTools = isSuspect ? 0 : SHOWN_ITEMS;
+  const moreTools = Math.max(0, (evidence?.tool_count ?? 0) - shownTools);
   const kept = Object.entries(fields)
     .filter(([key], index) => REQUIRED_KEYS.includes(key) || index < MOST_FIELDS)
     .map(([key, value]) => [key, JSON.stringify([value]).length > FIELD_LENGTH ? WITHHELD : value]);
@@ -59,8 +70,8 @@ export function relayRecord(record: SnapshotServer, screen: Screen): Record<stri
     )),
     evidence: evidence && {
       tool_count: evidence.tool_count,
-      tools: evidence.tools.slice(0, SHOWN_ITEMS).map((tool) => ({
-        name: nameOf(tool.name),
+      tools: evidence.tools.slice(0, shownTools).map((tool) => ({
+        name: plainName(tool.name),
         has_input_schema: tool.has_input_schema,
         input_schema_sha256: tool.input_schema_sha256,
         has_annotations: tool.has_annotations,

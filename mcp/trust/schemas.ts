@@ -7,7 +7,8 @@ const transparency = z.enum(["high", "medium", "low"]);
 const words = z.array(z.string());
 const query = z.string().max(4096).optional();
 
-export const ListInput = z.object({
+// A misspelt filter or a separate `version` must not be dropped in silence.
+export const ListInput = z.strictObject({
   query: query.describe("Words that the name, description or package must contain"),
   max_grade: grade.optional().describe("Only this grade or one with less power; A has the least"),
   verdict: verdict.optional().describe("Only servers with this verdict"),
@@ -18,7 +19,7 @@ export const ListInput = z.object({
   offset: z.int().min(0).default(0).describe("The next_offset of the page before"),
 });
 
-export const ServerInput = z.object({
+export const ServerInput = z.strictObject({
   slug: query.describe("A slug from list_servers"),
   package: query.describe("npm:NAME, pypi:NAME or an endpoint; may have a version"),
   command: query.describe("The launch line from a host's config, such as: npx -y NAME@1.2.3"),

@@ -62,7 +62,8 @@ export function createTrustServer(catalogNow: () => Catalog | Refusal): McpServe
     const [query, ...others] = [slug, name, line].filter((given) => given?.trim());
     if (!query || others.length > 0) throw new Error("Give one of slug, package or command.");
     // A package that is named like a slug must not inherit that server's grade.
-    return fromCatalog((catalog) => checkServer(catalog, query, query === slug));
+    const options = { asSlug: query === slug, asCommand: query === line };
+    return fromCatalog((catalog) => checkServer(catalog, query, options));
   });
 
   server.registerTool("check_tools", {
