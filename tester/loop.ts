@@ -13,10 +13,11 @@ import {
 } from "../core/tester/report.ts";
 import { type Agent, runAgent } from "./agent.ts";
 import { baselineOf } from "./baseline.ts";
+import { insistOn, Rejected } from "./candidate.ts";
 import { standingOf, type State } from "./measure.ts";
 import { nextRunName, type Repository, trunkCommit } from "./repository.ts";
 import { testsTask, upgradeTask } from "./task.ts";
-import { insistOn, type Proven, Rejected, verifyTests, verifyUpgrade } from "./verify.ts";
+import { type Proven, verifyTests, verifyUpgrade } from "./verify.ts";
 import { Workshop } from "./workshop.ts";
 
 export interface LoopOptions extends Goals {
@@ -26,6 +27,7 @@ export interface LoopOptions extends Goals {
   fixDeps: boolean;
   fixBugs: boolean;
   mutation: boolean;
+  buildTimeout: number;
   /** Ends the loop at its time limit. */
   signal: AbortSignal;
   onProgress(step: string): void;

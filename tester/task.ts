@@ -4,6 +4,7 @@ import { survivorsOf } from "../core/coverage/pit.ts";
 import { showVulnerability } from "../core/maven/report.ts";
 import { printable } from "../core/printable.ts";
 import { fixableIn } from "../core/tester/dependency_checks.ts";
+import { MOST_FIX_LINES, MOST_FIX_PLACES } from "../core/tester/fix_checks.ts";
 import { type Rejection, REJECTIONS } from "../core/tester/rejection.ts";
 import type { State } from "./measure.ts";
 
@@ -14,7 +15,7 @@ const SETTING =
   "The current folder is a throwaway copy of a Maven project. Edit its files and exit. Do not commit or touch branches: a program checks your work in a fresh build, and commits it only if it meets every rule. Nobody will answer questions.";
 
 const FIX_RULE =
-  "If a test shows a real bug, you may fix it in src/main/java, in up to 60 changed lines and without removing a method. A new test must compile and fail without the fix, and run every changed line. Otherwise leave the source alone.";
+  `If a test shows a real bug, you may fix it in src/main/java, in up to ${MOST_FIX_LINES} changed lines in ${MOST_FIX_PLACES} places, without removing a method. The new tests must compile and fail without the fix, need each of its places, and run every changed line. Otherwise leave the source alone.`;
 const NO_FIX_RULE =
   "Do not change src/main. If the code looks wrong, do not assert the wrong result: choose another target.";
 
@@ -39,7 +40,7 @@ export function testsTask(state: State, fixBugs: boolean, rejections: Rejection[
     ),
     "## Rules": list([
       "Add @Test methods under src/test/java, in classes whose names end in Test, with the test library that the project uses. Line or branch coverage must rise, and `mvn test` must pass.",
-      "Each new test must reach an assertion on what the code returned or did. Use assertThrows for exceptions. Assertions on constants, and assertDoesNotThrow, do not count.",
+      "Each new test must reach an assertion on what the code returned or did. Use assertThrows for exceptions. Assertions on constants, on a value against itself, and assertDoesNotThrow do not count. Do not catch and ignore exceptions.",
       "Do not edit, remove or disable an existing test, helper, class declaration or test resource. Use no @Disabled and no assumptions.",
       "In a POM, only add dependencies with <scope>test</scope>. Create no other files, apart from new ones in src/test/resources.",
       fixBugs ? FIX_RULE : NO_FIX_RULE,
@@ -57,7 +58,7 @@ export function upgradeTask({ precheck }: State, rejections: Rejection[]): strin
     "## Rules": list([
       "Change only POMs, and in them only versions of dependencies and of the parent, version properties and <dependencyManagement>.",
       "For a library that comes in through another, raise that one, or manage the version yourself. Prefer a BOM, so that a family of libraries stays in step.",
-      "Do not remove, exclude, downgrade or change the scope of a dependency.",
+      "Do not remove, exclude, downgrade or change the scope of a dependency, or declare one that is not in the tree.",
       "Advisories must go, none as severe may appear, and `mvn test` must pass.",
     ]),
   });

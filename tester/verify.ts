@@ -1,6 +1,3 @@
-import { join } from "node:path";
-import type { AdvisorySource } from "../core/advisories/osv.ts";
-import { simpleName } from "../core/coverage/java_names.ts";
 import { InputError } from "../core/errors.ts";
 import { clip, plural } from "../core/printable.ts";
 import {
@@ -10,59 +7,21 @@ import {
   malwareIn,
 } from "../core/tester/dependency_checks.ts";
 import { type JavaFile, javaFile } from "../core/tester/java/file.ts";
-import { withTripwires } from "../core/tester/java/tripwires.ts";
 import { checkTestPom, checkUpgradePom, type PomChange } from "../core/tester/pom_changes.ts";
-import { rejectEach, rejectIf, type Rejection } from "../core/tester/rejection.ts";
+import { rejectEach } from "../core/tester/rejection.ts";
 import { type Round, testsSubject } from "../core/tester/report.ts";
-import {
-  casesOf,
-  checkFix,
-  checkGain,
-  checkGreen,
-  checkMutants,
-  checkRuns,
-  checkTripped,
-  witnessesOf,
-} from "../core/tester/run_checks.ts";
+import { checkGain, checkGreen, checkMutants, checkRuns } from "../core/tester/run_checks.ts";
 import { type Area, areaOf, type Change, checkScope } from "../core/tester/scope.ts";
 import { labelOf, type NewTest, reviewTests } from "../core/tester/test_changes.ts";
 import { parseXml } from "../core/xml.ts";
-import { removeTree, writeAtomically } from "../scanners/files.ts";
-import {
-  measure,
-  type Measured,
-  mutate,
-  precheckOf,
-  standingOf,
-  type State,
-  testFilesIn,
-} from "./measure.ts";
-import type { Checkout, Workshop } from "./workshop.ts";
-
-/** A round's work, as a commit on top of `before`, and what is needed to judge it. */
-export interface Candidate {
-  workshop: Workshop;
-  before: State;
-  commit: string;
-  advisories?: AdvisorySource;
-  fixBugs: boolean;
-  signal: AbortSignal;
-  onProgress(step: string): void;
-}
+import { buildOf, type Candidate, insistOn, Rejected } from "./candidate.ts";
+import { mutate, precheckOf, standingOf, type State, testFilesIn } from "./measure.ts";
+import { proveAssertions, proveFix } from "./proofs.ts";
+import type { Checkout } from "./workshop.ts";
 
 export interface Proven extends Pick<Round, "kind" | "proof"> {
   subject: string;
   after: State;
-}
-
-export class Rejected extends Error {
-  constructor(readonly rejections: Rejection[]) {
-    super("The round was rejected");
-  }
-}
-
-export function insistOn(...checks: Rejection[][]): void {
-  if (checks.flat().length > 0) throw new Rejected(checks.flat());
 }
 
 /** The diff is judged before any of its code runs, and then in builds of fresh checkouts. */
@@ -86,14 +45,14 @@ export async function verifyTests(candidate: Candidate): Promise<Proven> {
   }
 
   onProgress("running the tests");
-  const build = await measure(checkout, { signal });
+  const build = await buildOf(candidate, checkout);
   insistOn(checkGreen(build));
-  const declared = files.flatMap(({ methods }) => methods).filter(({ isTest }) => isTest);
-  insistOn(checkRuns(before.build, build, tests, declared));
+  insistOn(checkRuns(before.build, build, tests, files.flatMap(({ methods }) => methods)));
+  const passed = { ...candidate, checkout, tests, build };
   const isFix = changed("source").length > 0;
-  const witnesses = isFix ? await proveFix(candidate, changed("source"), tests, build) : [];
+  const witnesses = isFix ? await proveFix(passed, changed("source")) : [];
   if (!isFix) insistOn(checkGain(before.build.coverage, build.coverage));
-  await proveAssertions(candidate, files, tests, build);
+  await proveAssertions(passed, files);
 
   const after = {
     ...before,
@@ -119,7 +78,9 @@ export async function verifyTests(candidate: Candidate): Promise<Proven> {
 export async function verifyUpgrade(candidate: Candidate): Promise<Proven> {
   const { workshop, before, commit, signal, onProgress } = candidate;
   const changed = await changesWithin(candidate, ["pom"]);
-  insistOn((await pomChanges(candidate, changed("pom"))).flatMap(checkUpgradePom));
+  const inTree = before.precheck.dependencies.map(({ name }) => name);
+  const poms = await pomChanges(candidate, changed("pom"));
+  insistOn(poms.flatMap((change) => checkUpgradePom(change, inTree)));
 
   using checkout = await workshop.checkOut(commit);
   onProgress("checking dependencies");
@@ -129,7 +90,7 @@ export async function verifyUpgrade(candidate: Candidate): Promise<Proven> {
     rejectEach("advisory-added", malwareIn(precheck)),
   );
   onProgress("running the tests");
-  const build = await measure(checkout, { signal });
+  const build = await buildOf(candidate, checkout);
   insistOn(checkGreen(build));
   insistOn(checkRuns(before.build, build, [], []));
 
@@ -186,70 +147,9 @@ async function readTests(
       : javaFile(path, await workshop.read(before.commit, path)),
     after: files.find((file) => file.path === path)!,
   })));
-  const mainClasses = new Set(before.build.coverage.classes.map(({ name }) => name));
-  const { tests, rejections } = reviewTests(pairs, files, mainClasses);
+  const { tests, rejections } = reviewTests(pairs, files, before.build.coverage);
   insistOn(rejections);
   return { files, tests };
-}
-
-/** Runs the new tests' classes on the candidate with some files replaced. Null removes one. */
-async function runAltered(
-  { workshop, before, commit, signal }: Candidate,
-  files: [path: string, text: string | null][],
-  tests: NewTest[],
-  build: Measured,
-): Promise<Measured> {
-  using checkout = await workshop.checkOut(commit);
-  for (const [path, text] of files) {
-    if (text === null) removeTree(join(checkout.project, path));
-    else writeAtomically(join(checkout.project, path), text);
-  }
-  const classes = tests.flatMap((test) => [test, ...casesOf(test, before.build, build)])
-    .map((one) => simpleName(one.class.split("$")[0]!)).filter((name) =>
-      /^[\p{L}\d_]+$/u.test(name)
-    );
-  return await measure(checkout, { signal, only: [...new Set(classes)].join(",") });
-}
-
-async function proveAssertions(
-  candidate: Candidate,
-  files: JavaFile[],
-  tests: NewTest[],
-  build: Measured,
-): Promise<void> {
-  const asserting = tests.filter(({ assertions }) => assertions.length > 0);
-  if (asserting.length === 0) return;
-  candidate.onProgress("making the new assertions fail");
-  const assertions = asserting.flatMap((test) => test.assertions);
-  const wired = files.flatMap((file): [string, string][] => {
-    const text = withTripwires(file, assertions);
-    return text === undefined ? [] : [[file.path, text]];
-  });
-  const tripped = await runAltered(candidate, wired, asserting, build);
-  insistOn(checkTripped(asserting, candidate.before.build, tripped));
-}
-
-async function proveFix(
-  candidate: Candidate,
-  sources: Change[],
-  tests: NewTest[],
-  build: Measured,
-): Promise<NewTest[]> {
-  const { workshop, before, commit } = candidate;
-  const edits = sources.map(({ path }) => workshop.editOf(before.commit, commit, path));
-  insistOn(checkFix(await Promise.all(edits), before.build.coverage, build.coverage));
-  candidate.onProgress("running the new tests without the fix");
-  const originals = sources.map(async ({ path, status }): Promise<[string, string | null]> => [
-    path,
-    status === "added" ? null : await workshop.read(before.commit, path),
-  ]);
-  const unfixed = await runAltered(candidate, await Promise.all(originals), tests, build);
-  const witnesses = witnessesOf(tests, before.build, unfixed);
-  const cause = unfixed.cases.length === 0 ? "do not compile" : "also pass";
-  insistOn(
-    rejectIf(witnesses.length === 0, "fix-unproven", `The new tests ${cause} without the change`),
-  );
-  return witnesses;
 }
 
 async function mutantsOf(candidate: Candidate, checkout: Checkout): Promise<State["mutants"]> {

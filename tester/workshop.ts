@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import type { SourceEdit } from "../core/tester/run_checks.ts";
+import { type Hunk, hunksOf } from "../core/tester/fix_checks.ts";
 import type { Change } from "../core/tester/scope.ts";
 import { writeAtomically } from "../scanners/files.ts";
 import { createScratch, type Scratch } from "../scanners/scratch.ts";
@@ -93,17 +93,9 @@ export class Workshop implements Disposable {
     return this.#git(["cat-file", "blob", `${commit}:${this.#fromTop(path)}`]);
   }
 
-  async editOf(from: string, to: string, path: string): Promise<SourceEdit> {
+  async hunks(from: string, to: string, path: string): Promise<Hunk[]> {
     const diff = ["diff-tree", "-p", "-U0", "--text", from, to, "--"];
-    const patch = await this.#git([...diff, `:(literal)${this.#fromTop(path)}`]);
-    const hunks = [...patch.matchAll(/^@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm)];
-    return {
-      path,
-      addedLines: hunks.flatMap(([, , start, count = "1"]) =>
-        Array.from({ length: +count }, (_, index) => +start! + index)
-      ),
-      removedCount: hunks.reduce((sum, [, count = "1"]) => sum + +count, 0),
-    };
+    return hunksOf(path, await this.#git([...diff, `:(literal)${this.#fromTop(path)}`]));
   }
 
   #fromTop(path: string): string {

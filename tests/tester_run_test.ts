@@ -30,6 +30,7 @@ Deno.test("tester run keeps proven rounds on branches, and opens a pull request"
       { replace: [["pom.xml", "2.7.1", "2.9.4"]] },
       SHIPPING,
       { ...TAX, replace: [[SERVICE, "/ 5", "/ 5 + 0"]] },
+      { ...BUG_FIX, replace: [...BUG_FIX.replace!, [SERVICE, "return 499", "return 500 - 1"]] },
       BUG_FIX,
       TAX,
     ],
@@ -41,10 +42,11 @@ Deno.test("tester run keeps proven rounds on branches, and opens a pull request"
   );
 
   assert.deepEqual([code, report.stopped], [0, "target"]);
-  assert.deepEqual(outcomes, ["deps", "tests", "fix-unproven", "fix"]);
+  assert.deepEqual(outcomes, ["deps", "tests", "fix-unproven", "fix-unproven", "fix"]);
   assert.match(project.task(1), /GHSA-test-jetty.*through com.sparkjava.*fixed in 9.4.16/);
   assert.match(project.task(4), /rejected[^]*The new tests also pass without the change/);
-  const log = project.git("log", "--format=%an %B", "main..tester/1/round-4");
+  assert.match(project.task(5), /No new test needs the change at .*PriceService.java:14/);
+  const log = project.git("log", "--format=%an %B", "main..tester/1/round-5");
   assert.match(log, /^Test fix: correct PriceService[^]*DiscountTest.works fails before/);
   assert.match(
     log,
@@ -60,7 +62,7 @@ Deno.test("tester run keeps proven rounds on branches, and opens a pull request"
   assert.equal(git(project.at("origin.git"), "branch", "--format=%(refname:short)"), report.branch);
   assert.match(
     Deno.readTextFileSync(project.at("bin/gh.args")),
-    /^pr\ncreate\n--base\nmain\n--head\ntester\/1\/round-4\n/,
+    /^pr\ncreate\n--base\nmain\n--head\ntester\/1\/round-5\n/,
   );
   assert.equal(report.pull_request, "http://127.0.0.1/pull/1");
   assert.deepEqual(leftovers(project.at("tmp")), []);
@@ -85,8 +87,11 @@ Deno.test("tester run stops on a plateau, and reports coverage by round", async 
   assert.match(stdout, /agent-failed: The agent exited with 1[^]*no-change[^]*plateau/);
 });
 
-Deno.test("tester run ends an agent that does not stop", async () => {
+Deno.test("tester run ends an agent or a test that does not stop", async () => {
   using project = shop();
+  const endless = addTest("TaxTest", "while (prices.tax(5) > 0) assertEquals(1, prices.tax(5));");
+  const hung = await project.run([endless], "--build-timeout", "200ms");
+  assert.deepEqual([hung.outcomes, hung.report.stopped], [["tests-fail"], "rounds"]);
   const { report } = await project.run([{ shell: "sleep 600" }], "--agent-timeout", "200ms");
   assert.match(report.rounds[0]!.rejections[0]!.detail, /ran past 200ms/);
 });

@@ -24,9 +24,15 @@ export function checkTestPom(change: PomChange): Rejection[] {
   ];
 }
 
-/** An upgrade may change versions, and manage or add dependencies. */
-export function checkUpgradePom(change: PomChange): Rejection[] {
+/** An upgrade may change and manage versions, and declare a library that is in the tree. */
+export function checkUpgradePom(change: PomChange, inTree: readonly string[]): Rejection[] {
+  const known = new Set([...inTree, ...declared(change.before).map(artifactName)]);
   return [
+    ...rejectEach(
+      "build-changed",
+      declared(change.after).map(artifactName).filter((name) => !known.has(name))
+        .map((name) => `${change.path} adds ${name}, which the project did not use`),
+    ),
     ...checkTheRest(change, (pom) => [
       ...declared(pom),
       ...managed(pom),

@@ -17,11 +17,12 @@ const versionedBy = (name: string) =>
 Deno.test("each kind of round may change only its part of a POM", () => {
   const cases: [string, inTests: boolean, inUpgrade: boolean][] = [
     [POM.replace("<dependencies>", "<!-- why -->\r\n<dependencies>"), true, true],
-    [adding(entry("mock", TEST)), true, true],
-    [versionedBy("mock.version"), true, true],
+    [adding(entry("mock", TEST)), true, false],
+    [versionedBy("mock.version"), true, false],
     [POM.replace("<version>1", "<version>2"), false, true],
     [POM.replace("<a.version>1", "<a.version>2"), false, true],
-    [adding(entry("other")), false, true],
+    [adding(entry("transitive")), false, true],
+    [adding(entry("other")), false, false],
     [
       POM.replace(
         "</project>",
@@ -46,7 +47,7 @@ Deno.test("each kind of round may change only its part of a POM", () => {
     const [before, after] = [POM, text].map((xml) => parseXml(xml, "pom.xml", ["project"], ""));
     const change = { path: "pom.xml", before: before!, after: after! };
     assert.deepEqual(
-      [checkTestPom, checkUpgradePom].map((check) => check(change).length === 0),
+      [checkTestPom(change), checkUpgradePom(change, ["g:transitive"])].map((one) => !one.length),
       expected,
       text,
     );

@@ -1,4 +1,4 @@
-import { type Counter, type Coverage, methodKey, showCounter } from "../coverage/model.ts";
+import { type Counter, type Coverage, showCounter } from "../coverage/model.ts";
 import { type Mutant, mutationTotals } from "../coverage/pit.ts";
 import { hasFailed, showFailure, type TestCase } from "../coverage/surefire.ts";
 import { rejectEach, rejectIf, type Rejection } from "./rejection.ts";
@@ -13,8 +13,6 @@ export interface Build {
 
 type Named = Pick<NewTest, "class" | "name">;
 
-const MOST_FIX_LINES = 60;
-
 /** Surefire adds parameters and an index to the name: `ships(int)[2]`. */
 function methodOf({ class: className, name }: TestCase): Named {
   return { class: className, name: name.replace(/[([{ ].*/s, "") };
@@ -28,6 +26,10 @@ export function casesOf(test: Named, before: Build, after: Build): TestCase[] {
   return own.length > 0 ? own : named.filter((one) => !known.has(labelOf(methodOf(one))));
 }
 
+export function failingOf(tests: readonly NewTest[], before: Build, after: Build): NewTest[] {
+  return tests.filter((test) => casesOf(test, before, after).some(hasFailed));
+}
+
 export function checkGreen({ green, errors, cases }: Build): Rejection[] {
   const failures = cases.filter(hasFailed).map(showFailure);
   const details = [...failures, ...errors, "The build failed"];
@@ -39,7 +41,7 @@ export function checkRuns(
   before: Build,
   after: Build,
   added: readonly Named[],
-  declared: readonly Named[],
+  declared: readonly (Named & { isTest: boolean })[],
 ): Rejection[] {
   const passes = ({ cases }: Build): Map<string, TestCase[]> =>
     Map.groupBy(
@@ -47,7 +49,11 @@ export function checkRuns(
       (one) => labelOf(methodOf(one)),
     );
   const [old, now] = [passes(before), passes(after)];
-  const names = new Set(declared.map(({ name }) => name));
+  const tests = declared.filter(({ isTest }) => isTest);
+  const [names, labels] = [new Set(tests.map(({ name }) => name)), new Set(tests.map(labelOf))];
+  const others = new Set(declared.map(labelOf)).difference(labels);
+  // An inherited test is reported under a class that does not declare it.
+  const isChecked = (test: Named): boolean => names.has(test.name) && !others.has(labelOf(test));
   const runs = added.map((test) => ({ label: labelOf(test), cases: casesOf(test, before, after) }));
   const having = (outcome: TestCase["outcome"]): string[] =>
     runs.filter(({ cases }) => cases.some((one) => one.outcome === outcome)).map((one) =>
@@ -63,7 +69,7 @@ export function checkRuns(
     ...rejectEach("tests-fail", having("flaky").map((label) => `${label} passed only on a rerun`)),
     ...rejectEach("test-not-run", [
       ...runs.filter(({ cases }) => cases.length === 0).map(({ label }) => `${label} did not run`),
-      ...[...now].filter(([label, [one]]) => !old.has(label) && !names.has(methodOf(one!).name))
+      ...[...now].filter(([label, [one]]) => !old.has(label) && !isChecked(methodOf(one!)))
         .map(([label]) => `${label} ran, but is not a @Test method that could be checked`),
     ]),
   ];
@@ -94,51 +100,12 @@ export function checkTripped(
     const detail = `Write assertions as plain statements. ${tripped.errors.slice(0, 2).join(" ")}`;
     return [{ code: "assertion-unreached", detail }];
   }
+  const failing = new Set(failingOf(tests, before, tripped));
   return rejectEach(
     "assertion-unreached",
-    tests.filter((test) => !casesOf(test, before, tripped).some(hasFailed))
+    tests.filter((test) => !failing.has(test))
       .map((test) => `${labelOf(test)} passes even when its assertions are made to fail`),
   );
-}
-
-/** A source file's part in a fix. */
-export interface SourceEdit {
-  path: string;
-  addedLines: number[];
-  removedCount: number;
-}
-
-/** A fix is small, its new lines run, and it does not raise coverage by dropping code. */
-export function checkFix(
-  edits: readonly SourceEdit[],
-  before: Coverage,
-  after: Coverage,
-): Rejection[] {
-  const size = edits.reduce((sum, edit) => sum + edit.addedLines.length + edit.removedCount, 0);
-  const remaining = new Set(after.methods.map(methodKey));
-  const unrun = edits.flatMap(({ path, addedLines }) =>
-    after.files.filter((file) => path.endsWith(`src/main/java/${file.path}`))
-      .flatMap(({ missed_lines }) => addedLines.filter((line) => missed_lines.includes(line)))
-      .map((line) => `No test runs the changed line ${path}:${line}`)
-  );
-  return [
-    ...rejectEach("fix-unproven", [
-      ...size > MOST_FIX_LINES ? [`It changes ${size} lines; the limit is ${MOST_FIX_LINES}`] : [],
-      ...before.methods.filter((method) => !remaining.has(methodKey(method)))
-        .map((method) => `${method.class}.${method.signature} is gone from the report`),
-      ...unrun,
-    ]),
-    ...rejectIf(
-      after.totals.line.missed > before.totals.line.missed,
-      "no-coverage-gain",
-      "More lines are missed than before",
-    ),
-  ];
-}
-
-/** The new tests that fail on the old source. A test that does not compile there proves nothing. */
-export function witnessesOf(tests: readonly NewTest[], before: Build, unfixed: Build): NewTest[] {
-  return tests.filter((test) => casesOf(test, before, unfixed).some(hasFailed));
 }
 
 export function checkMutants(before: readonly Mutant[], after: readonly Mutant[]): Rejection[] {

@@ -4,7 +4,7 @@ import type { TestCase } from "../coverage/surefire.ts";
 import type { DependencyReport } from "../maven/report.ts";
 import { checkTestDependencies, checkUpgrade, type Precheck } from "./dependency_checks.ts";
 import type { Rejection } from "./rejection.ts";
-import { checkFix, checkGain, checkRuns } from "./run_checks.ts";
+import { checkGain, checkRuns } from "./run_checks.ts";
 
 const codes = (rejections: Rejection[]) => rejections.map(({ code }) => code);
 
@@ -15,41 +15,28 @@ Deno.test("old tests must still run, new ones must pass, and no others may appea
     cases: names.map((one) => one.split(":"))
       .map(([name, outcome = "passed"]) => ({ class: "T", name, outcome }) as TestCase),
   });
-  const [old, added] = [{ class: "T", name: "old" }, { class: "T", name: "added" }];
+  const method = (name: string, isTest = true, of = "T") => ({ class: of, name, isTest });
+  const added = method("added");
+  const declared = [method("old"), added, method("twin", false), method("twin", true, "Other")];
   const after = (...names: string[]) =>
-    codes(checkRuns(build("old[1]", "old[2]"), build("old[1]", ...names), [added], [old, added]));
+    codes(checkRuns(build("old[1]", "old[2]"), build("old[1]", ...names), [added], declared));
   assert.deepEqual(after("old[2]", "added(int)[1]"), []);
   assert.deepEqual(after("old[2]:skipped", "added"), ["test-removed"]);
   assert.deepEqual(after("old[2]"), ["test-not-run"]);
   assert.deepEqual(after("old[2]", "added:skipped"), ["test-disabled"]);
   assert.deepEqual(after("old[2]", "added:flaky"), ["tests-fail"]);
   assert.deepEqual(after("old[2]", "added", "testUnannotated"), ["test-not-run"]);
+  assert.deepEqual(after("old[2]", "added", "twin"), ["test-not-run"]);
 });
 
-function coverage(covered: number, missed: number, methods = ["a", "b"]) {
+function coverage(covered: number, missed: number) {
   const line = counterOf(covered, missed);
-  return {
-    totals: { line, instruction: line, branch: counterOf(0, 0) },
-    methods: methods.map((name) => ({ name })),
-    files: [{ path: "A.java", missed_lines: [9] }],
-  } as unknown as Coverage;
+  return { totals: { line, instruction: line, branch: counterOf(0, 0) } } as Coverage;
 }
 
-Deno.test("coverage cannot be raised by measuring or keeping less code", () => {
+Deno.test("coverage cannot be raised by measuring less code", () => {
   assert.deepEqual(codes(checkGain(coverage(5, 5), coverage(6, 4))), []);
   assert.deepEqual(codes(checkGain(coverage(5, 5), coverage(6, 0))), ["tampering"]);
-  const fix = (line: number, removedCount: number, after: Coverage) =>
-    codes(
-      checkFix(
-        [{ path: "src/main/java/A.java", addedLines: [line], removedCount }],
-        coverage(5, 5),
-        after,
-      ),
-    );
-  assert.deepEqual(fix(3, 1, coverage(5, 5)), []);
-  assert.deepEqual(fix(3, 1, coverage(5, 1, ["a"])), ["fix-unproven"]);
-  assert.deepEqual(fix(9, 1, coverage(5, 5)), ["fix-unproven"]);
-  assert.deepEqual(fix(3, 99, coverage(5, 5)), ["fix-unproven"]);
 });
 
 Deno.test("an upgrade must be shown to remove an advisory", () => {

@@ -1,4 +1,10 @@
-import { assertionsOf, expectsException, LIBRARY_ASSERTION } from "./java/assertions.ts";
+import type { Coverage } from "../coverage/model.ts";
+import {
+  assertionsOf,
+  expectsException,
+  LIBRARY_ASSERTION,
+  swallowsExceptions,
+} from "./java/assertions.ts";
 import type { JavaFile, JavaMethod } from "./java/file.ts";
 import { callOf, codeOf, type Node, nodesIn } from "./java/syntax.ts";
 import { rejectEach, rejectIf, type Rejection } from "./rejection.ts";
@@ -28,23 +34,30 @@ const LIBRARY_CLASS = /(?:^|[.$])(?:Assertions|Assert|AssertionError|Test|Parame
  * Reads a round's test code.
  *
  * @param all Every test file after the round, the changed ones among them.
- * @param mainClasses The classes under test.
+ * @param main The code under test.
  */
 export function reviewTests(
   changes: readonly TestFileChange[],
   all: readonly JavaFile[],
-  mainClasses: ReadonlySet<string>,
+  main: Pick<Coverage, "classes" | "methods">,
 ): { tests: NewTest[]; rejections: Rejection[] } {
+  const mainClasses = new Set(main.classes.map(({ name }) => name));
+  const primitives = [...Map.groupBy(main.methods, ({ name }) => name)]
+    .filter(([, overloads]) => overloads.every(({ descriptor }) => /\)[A-Z]$/.test(descriptor)));
+  const facts = { fixed: new Set<string>(), primitives: new Set(primitives.map(([name]) => name)) };
   const helpers = Map.groupBy(all.flatMap(({ methods }) => methods), ({ name }) => name);
   const tests = changes.flatMap(addedMethods).filter(({ isTest }) => isTest)
-    .map((test) => ({ ...test, assertions: assertionsOf(test, helpers) }));
-  const empty = tests.filter((test) => test.assertions.length === 0 && !expectsException(test));
+    .map((test) => ({ ...test, assertions: assertionsOf(test, helpers, facts) }));
+  const empty = tests.filter((test) =>
+    test.assertions.length === 0 && !expectsException(test, facts)
+  );
   const rejections = [
     ...changes.flatMap((change) => reviewFile(change, mainClasses)),
-    ...rejectEach(
-      "no-assertion",
-      empty.map((test) => `${labelOf(test)} asserts nothing that can fail`),
-    ),
+    ...rejectEach("no-assertion", [
+      ...empty.map((test) => `${labelOf(test)} asserts nothing that can fail`),
+      ...tests.filter((test) => !empty.includes(test) && swallowsExceptions(test))
+        .map((test) => `${labelOf(test)} runs code and ignores whether it throws`),
+    ]),
   ];
   const isIdle = tests.length === 0 && rejections.length === 0;
   return {

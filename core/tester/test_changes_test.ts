@@ -9,7 +9,13 @@ const test = (body: string, more = "") => classWith(`@Test void works() { ${body
 function review(after: string, before?: string) {
   const file = javaFile("CartTest.java", after);
   const change = { after: file, before: before ? javaFile("CartTest.java", before) : undefined };
-  return { file, ...reviewTests([change], [file], new Set(["shop.Cart"])) };
+  return {
+    file,
+    ...reviewTests([change], [file], {
+      classes: [{ name: "shop.Cart" }],
+      methods: [{ name: "total", descriptor: "()I" }],
+    }),
+  };
 }
 const codes = (after: string, before?: string) =>
   review(after, before).rejections.map(({ code }) => code);
@@ -51,8 +57,30 @@ Deno.test("a test that cannot fail asserts nothing", () => {
     "assert true;",
     "assertWorks(cart.total());",
     "same(1, 1);",
+    "int expected = cart.total(); assertEquals(expected, cart.total());",
+    "int a = cart.total(); int b = cart.total(); assertEquals(a + 0, b);",
+    "assertSame(cart.total(), cart.total());",
+    "int t = cart.total(); if (t == 20) assertEquals(20, t);",
+    "var x = cart.first(); if (x != null && ready) { assertThat(x).isNotNull(); }",
+    "long n = cart.count(); assertNotNull(n);",
+    "assertNotNull(cart.total());",
+    "assertNotNull(String.valueOf(cart.first()));",
+    "Cart cart = new Cart(); assertNotEquals(null, cart);",
+    "Cart cart = new Cart(); assertTrue(cart instanceof Cart);",
+    "Cart cart = new Cart(); assertEquals(Cart.class, cart.getClass());",
+    "assertEquals(0, cart.total() * 0);",
+    "assertEquals(1.0, cart.weight(), Double.MAX_VALUE);",
+    "cart.total(); assertEquals(1, one());",
+    "cart.total(); var none = new ArrayList<>(); assertTrue(none.isEmpty());",
+    'assertThrows(Exception.class, () -> { cart.total(); Integer.parseInt("x"); });',
+    "try { cart.pay(); } catch (Oops e) { assertNotNull(e); }",
+    "try { cart.pay(); } catch (Exception e) {} assertEquals(1, cart.total());",
+    "try { cart.pay(); } catch (Oops e) { fail(); }",
+    "try { cart.pay(); fail(); } catch (Throwable e) {}",
+    "cart.pay(); if (1 > 2) fail();",
   ];
-  const helpers = "void assertWorks(int a) {} void same(int a, int b) { assertEquals(a, b); }";
+  const helpers = "void assertWorks(int a) {} void same(int a, int b) { assertEquals(a, b); }" +
+    "int one() { return 1; }";
   for (const body of bodies) assert.deepEqual(codes(test(body, helpers)), ["no-assertion"], body);
 });
 
@@ -79,6 +107,20 @@ Deno.test("the usual ways to assert are accepted", () => {
     "try { assertEquals(1, cart.total()); } catch (IOException e) { throw e; }",
     "assert cart.total() == 1;",
     "expectTotal(1);",
+    'try { cart.pay(); fail("paid"); } catch (Exception expected) {}',
+    'if (cart.total() != 1) throw new AssertionError("total");',
+    "if (cart.total() == 1) assertEquals(1, cart.total()); else fail();",
+    "then(cart.total()).isEqualTo(1);",
+    "cart.pay(); then(stock).should().take(1);",
+    "int before = cart.total(); cart.undo(); assertEquals(before, cart.total());",
+    "var a = new Cart(1); var b = new Cart(1); assertEquals(a, b);",
+    "assertSame(Cart.shared(), Cart.shared());",
+    "assertNotEquals(cart.nextId(), cart.nextId());",
+    "assertNotNull(cart.first());",
+    "assertTrue(cart.first() instanceof Book);",
+    "int[] calls = {0}; cart.each(item -> calls[0]++); assertEquals(1, calls[0]);",
+    "assertThrows(Oops.class, () -> cart.each(item -> { throw new Oops(); }));",
+    'assertEquals("""\n a \\"""\n """, cart.text());',
     'assertEquals("Disabled", cart.state().name()); assertTrue(cart.isEnabled());',
   ];
   const helper = "void expectTotal(int total) { assertEquals(total, cart.total()); }";
@@ -132,9 +174,10 @@ Deno.test("a tripwire keeps the code well formed wherever its assertion stands",
   const { file, tests } = review(test(`
     if (a) assertTrue(c.f()); else assertFalse(c.f());
     items.forEach(item -> assertThat(item.f()).isTrue());
+    try { c.f(); fail(); } catch (Oops expected) {}
     var error = assertThrows(Oops.class, c::f);`));
   const wired = withTripwires(file, tests[0]!.assertions)!;
-  assert.equal(wired.match(/throw new AssertionError/g)!.length, 4);
+  assert.equal(wired.match(/throw new AssertionError/g)!.length, 5);
   assert.equal(javaFile("", wired).syntaxErrors, 0);
   assert.match(wired, /"\); var error/);
 });

@@ -20,6 +20,7 @@ interface Flags extends Goals, AdvisoryOptions {
   root: string;
   timeLimit: number;
   agentTimeout: number;
+  buildTimeout: number;
   fixDeps: boolean;
   fixBugs: boolean;
   mutation: boolean;
@@ -54,6 +55,7 @@ const run: CommandDefinition<Flags> = {
       )
       .addOption(time("--time-limit <time>", "for the whole run", "2h"))
       .addOption(time("--agent-timeout <time>", "for the agent, each round", "20m"))
+      .addOption(time("--build-timeout <time>", "for each build of a round's work", "20m"))
       .option("--fix-deps", "first upgrade vulnerable dependencies", false)
       .option("--fix-bugs", "allow a source change that a new test proves", false)
       .option("--mutation", "keep a round only if PIT detects more mutants", false)

@@ -1,5 +1,6 @@
 import { annotationsOf, type JavaMethod, nameOf } from "./file.ts";
-import { areSame, type FixedParameters, isFixed, isForegone, isNeverNull } from "./foregone.ts";
+import { type Facts, isFixed, valueOf } from "./fixed.ts";
+import { hasKnownClass, isForegone, isGuarded, isNeverNull, isSettledPair } from "./foregone.ts";
 import { type Call, callOf, childOf, codeOf, enclosing, type Node, nodesIn } from "./syntax.ts";
 
 /** The methods of a project's test sources, by name. */
@@ -13,41 +14,79 @@ const NOT_A_CHECK = /^(?:as|describedAs|with\w+|using\w+|extracting|doesNotThrow
 const FLUENT_CHECK = /^(?:andExpect(?:All)?|expect(?:Next|Error|Status|Body)\w*|verifyComplete)$/;
 const SWALLOWS =
   /Assertion\w*Error|ComparisonFailure|MultipleFailures|(?<![a-z])(?:Error|Throwable)\b/;
+const ANY_EXCEPTION = /^(?:Throwable|(?:Runtime|InvocationTarget|ReflectiveOperation)?Exception)$/;
+const BOUNDLESS = /MAX_VALUE$|INFINITY$/;
 const MOST_HELPER_DEPTH = 4;
 
 /** The assertions that could fail a test, in its body or in the helpers that it calls. */
 export function assertionsOf(
   method: JavaMethod,
   helpers: Helpers,
-  fixed: FixedParameters = new Set(),
+  facts: Facts,
   callers: readonly JavaMethod[] = [],
 ): Node[] {
   return nodesIn(method.node).flatMap((node) => {
-    if (!/^(?:MethodInvocation|AssertStatement)$/.test(node.kind) || isCaught(node)) return [];
-    if (node.kind === "AssertStatement") return isForegone(node.children[1]!, fixed) ? [] : [node];
+    const mayFail = /^(?:MethodInvocation|AssertStatement|ThrowStatement)$/.test(node.kind);
+    if (!mayFail || isCaught(node)) return [];
+    if (isFailure(node)) return decisionBehind(node, facts) ?? [];
+    if (node.kind === "ThrowStatement") return [];
+    if (node.kind === "AssertStatement") return isForegone(node.children[1]!, facts) ? [] : [node];
     const call = callOf(node);
     const defined = LIBRARY_ASSERTION.test(call.name) ? undefined : helpers.get(call.name);
-    if (!defined) return checksSomething(node, call, fixed) ? [node] : [];
+    if (!defined) return checksSomething(node, call, facts) ? [node] : [];
     if (callers.length === MOST_HELPER_DEPTH) return [];
     const near = defined.filter((helper) => helper.node.source === node.source);
     return (near.length > 0 ? near : defined)
       .filter((helper) => !helper.isTest && helper !== method && !callers.includes(helper))
       .flatMap((helper) =>
-        assertionsOf(helper, helpers, fixedIn(helper, call, fixed), [...callers, method])
+        assertionsOf(helper, helpers, fixedIn(helper, call, facts), [...callers, method])
       );
   });
 }
 
 /** JUnit 4's and TestNG's way to assert that the code throws. */
-export function expectsException({ node }: JavaMethod): boolean {
+export function expectsException({ node }: JavaMethod, facts: Facts): boolean {
   return annotationsOf(node).some((annotation) => /\bexpected(?:Exceptions)?=/.test(annotation)) &&
-    callsWithoutThrowing(node, new Set());
+    callsWithoutThrowing(node, facts);
 }
 
-function fixedIn(helper: JavaMethod, { args }: Call, fixed: FixedParameters): FixedParameters {
+/** Whether a test runs code and drops any exception, which covers lines and checks none. */
+export function swallowsExceptions({ node }: JavaMethod): boolean {
+  return nodesIn(node, "CatchClause").some((clause) => {
+    const [, caught, handler] = clause.children;
+    const isNoticed = (part: Node): boolean =>
+      /^(?:ThrowStatement|AssertStatement|AssignmentExpression|UpdateExpression)$/.test(
+        part.kind,
+      ) ||
+      (part.kind === "MethodInvocation" && !/^print/.test(callOf(part).name));
+    return nodesIn(caught!, "TypeName").some((type) => ANY_EXCEPTION.test(codeOf(type))) &&
+      !nodesIn(handler!).some(isNoticed) && !nodesIn(clause.parent!).some(isFailure) &&
+      !enclosing(clause).some(({ kind }) => kind === "FinallyClause");
+  });
+}
+
+function isFailure(node: Node): boolean {
+  if (node.kind === "ThrowStatement") return /^thrownew[\w.]*Assertion\w*Error/.test(codeOf(node));
+  return node.kind === "MethodInvocation" && /^(?:[\w.]*Assert\w*\.)?fail\(/.test(codeOf(node));
+}
+
+/** The `if` or `try` that decides whether a `fail()` runs, if the code under test has a say. */
+function decisionBehind(failure: Node, facts: Facts): Node | undefined {
+  const statement = failure.kind === "ThrowStatement" ? failure : failure.parent!;
+  const branch = statement.parent!.kind === "Block" ? statement.parent! : statement;
+  const decision = branch.parent!;
+  const isOpen = decision.kind === "IfStatement"
+    ? !isForegone(decision.children[1]!, facts)
+    : /^Try/.test(decision.kind) && statement === branch.children.at(-2) &&
+      callsWithoutThrowing({ ...branch, children: branch.children.slice(0, -2) }, facts);
+  return isOpen ? decision : undefined;
+}
+
+function fixedIn(helper: JavaMethod, { args }: Call, facts: Facts): Facts {
   const names = childOf(helper.node, "FormalParameters")?.children
     .filter(({ kind }) => kind === "FormalParameter").map(nameOf) ?? [];
-  return new Set(names.filter((_, index) => args[index] && isFixed(args[index], fixed)));
+  const fixed = names.filter((_, index) => args[index] && isFixed(args[index], facts));
+  return { ...facts, fixed: new Set(fixed) };
 }
 
 function isCaught(node: Node): boolean {
@@ -60,45 +99,55 @@ function isCaught(node: Node): boolean {
   );
 }
 
-function checksSomething(node: Node, call: Call, fixed: FixedParameters): boolean {
+function checksSomething(node: Node, call: Call, facts: Facts): boolean {
   const { name, receiver, args } = call;
   const chain = chainAfter(node);
   if (FLUENT_CHECK.test(name) && receiver) return true;
   if (name === "then" && receiver) {
     return chain.some((one) => /^(?:statusCode|body)$/.test(one.name));
   }
+  if (name === "then" && chain.some((one) => /^should/.test(one.name))) return true;
   // `account.verify(pin)` is the code under test, not Mockito.
   if (receiver && !/(?:^|\.)(?:[A-Z]\w*|softly|inOrder)$/.test(codeOf(receiver))) return false;
   if (/^verifyNo\w+Interactions$|^verifyNoInteractions$/.test(name)) return args.length > 0;
   if (name === "verify") return chain.length > 0 && !/^atLeast\(0\)/.test(codeOf(args[1]));
-  if (!/^(?:assert[A-Z]|expectThrows$)/.test(name) || ASSERTS_NOTHING.test(name)) return false;
+  if (
+    !/^(?:assert[A-Z]|expectThrows$|then$|thenThrownBy$)/.test(name) || ASSERTS_NOTHING.test(name)
+  ) return false;
 
   if (/Throw|Exception|^assertThatCode$/.test(name)) {
     const code = [...args, ...chain.flatMap((one) => one.args)]
       .find(({ kind }) => /^(?:LambdaExpression|MethodReference|Identifier)$/.test(kind));
     return code !== undefined && !/Assertion/.test(codeOf(args[0])) &&
       !chain.some((one) => one.name === "doesNotThrowAnyException") &&
-      (code.kind !== "LambdaExpression" || callsWithoutThrowing(code, fixed));
+      (code.kind !== "LambdaExpression" || callsWithoutThrowing(code, facts));
   }
-  if (name === "assertThat" && args.length === 1) {
-    return chain.some((check) => !NOT_A_CHECK.test(check.name) && holds(check, args[0]!, fixed));
+  if (/^(?:assertThat|then)$/.test(name) && args.length === 1) {
+    return chain.some((check) => !NOT_A_CHECK.test(check.name) && holds(check, args[0]!, facts));
   }
   const count = /^assert(?:True|False|Null|NotNull)$/.test(name) ? 1 : 2;
   const [first, second] = withoutMessage(node, args, count);
-  if (!first) return false;
-  if (name === "assertInstanceOf") return second !== undefined && !isNeverNull(second);
+  if (!first || (name === "assertEquals" && BOUNDLESS.test(codeOf(args[2])))) return false;
+  if (name === "assertInstanceOf") return second !== undefined && !hasKnownClass(second);
   if (name !== "assertThat" || !second) {
-    return holds({ name, args: second ? [second] : [] }, first, fixed);
+    return holds({ name, args: second ? [second] : [] }, first, facts);
   }
   const matcher = second.kind === "MethodInvocation" ? callOf(second) : { name, args: [second] };
-  return matcher.name !== "anything" && holds(matcher, first, fixed);
+  return matcher.name !== "anything" && holds(matcher, first, facts);
 }
 
 /** Whether a check of `subject` depends on what the code did. */
-function holds(check: Pick<Call, "name" | "args">, subject: Node, fixed: FixedParameters): boolean {
-  if (/notNull/i.test(check.name) && isNeverNull(subject)) return false;
-  if (check.args.some((other) => areSame(other, subject))) return false;
-  return [subject, ...check.args].some((value) => !isForegone(value, fixed));
+function holds(check: Pick<Call, "name" | "args">, subject: Node, facts: Facts): boolean {
+  if (/notNull/i.test(check.name) && isNeverNull(subject, facts)) return false;
+  if (/^isInstanceOf$/.test(check.name) && hasKnownClass(subject)) return false;
+  if (isGuarded(check, subject)) return false;
+  // Two calls need not give one object, nor different values.
+  const comparesCalls = /Same|NotEqual/.test(check.name) &&
+    [subject, ...check.args].every((one) => valueOf(one).kind === "MethodInvocation") &&
+    valueOf(subject) !== valueOf(check.args[0] ?? subject);
+  if (comparesCalls && (/Not/.test(check.name) || !isNeverNull(subject, facts))) return true;
+  if (check.args.some((other) => isSettledPair(other, subject, facts))) return false;
+  return [subject, ...check.args].some((value) => !isForegone(value, facts));
 }
 
 /** JUnit 4 puts the message first, and the others put it last. */
@@ -109,12 +158,16 @@ function withoutMessage(node: Node, args: Node[], count: number): Node[] {
   return isFirst ? args.slice(1, count + 1) : args.slice(0, count);
 }
 
-function callsWithoutThrowing(body: Node, fixed: FixedParameters): boolean {
+/** Whether an exception from this code would be the doing of the code under test. */
+function callsWithoutThrowing(body: Node, facts: Facts): boolean {
   const nodes = nodesIn(body);
-  return !nodes.some(({ kind }) => kind === "ThrowStatement") &&
-    nodes.some((one) =>
-      /^(?:MethodInvocation|ObjectCreation)/.test(one.kind) && !isFixed(one, fixed)
-    );
+  // A lambda that is handed to the code may throw.
+  const isOwn = (node: Node): boolean =>
+    (enclosing(node).find(({ kind }) => kind === "LambdaExpression")?.from ?? 0) <= body.from;
+  const calls = nodes.filter(({ kind }) => /^(?:MethodInvocation|ObjectCreation)/.test(kind));
+  const last = calls.filter(isOwn).reduce((a, b) => b.to > a.to ? b : a, calls[0]!);
+  return !nodes.some((node) => node.kind === "ThrowStatement" && isOwn(node)) &&
+    last !== undefined && !isFixed(last, facts);
 }
 
 /** For `a()` in `a().b().c()`: `b` and `c`. */

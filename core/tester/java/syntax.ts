@@ -16,8 +16,10 @@ const STRING_OR_SPACE =
 
 export function parseJava(text: string): Node {
   const source = withoutAsciiEscapes(text).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  // The grammar ends a text block at an escaped quote.
+  const readable = source.replace(/\\[\\"]/g, "__");
   let current: Node = { kind: "", from: 0, to: 0, children: [], source };
-  parser.parse(source).iterate({
+  parser.parse(readable).iterate({
     enter({ name, from, to }) {
       if (name.endsWith("Comment")) return false;
       const node = { kind: name, from, to, parent: current, children: [], source };
