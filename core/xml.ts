@@ -10,6 +10,9 @@ export interface XmlElement {
   text: string;
 }
 
+/** More than the largest JaCoCo report that is read has, and few enough to fit in memory. */
+const MOST_ELEMENTS = 4_000_000;
+
 /**
  * Parses well-formed XML whose root is one of `roots`. A DOCTYPE is accepted, since every JaCoCo
  * report has one, but nothing is loaded and no entity may be declared.
@@ -18,6 +21,7 @@ export function parseXml(text: string, file: string, roots: string[], hint: stri
   const parser = new SaxesParser({ fileName: file, xmlns: false });
   const open: XmlElement[] = [{ name: "", attributes: {}, children: [], text: "" }];
   const addText = (more: string): void => void (open.at(-1)!.text += more);
+  let count = 0;
   parser.on("doctype", (doctype) => {
     if (doctype.includes("<!ENTITY")) parser.fail("it declares entities, which are never expanded");
   });
@@ -26,6 +30,7 @@ export function parseXml(text: string, file: string, roots: string[], hint: stri
       parser.fail(`its root is <${name}>, not <${roots[0]}>`);
     }
     if (open.length > LIMITS.nesting) parser.fail(`nested over ${LIMITS.nesting} levels`);
+    if (++count > MOST_ELEMENTS) parser.fail(`it has over ${MOST_ELEMENTS} elements`);
     const element = { name, attributes: { ...attributes }, children: [], text: "" };
     open.at(-1)!.children.push(element);
     open.push(element);

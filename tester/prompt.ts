@@ -11,16 +11,16 @@ Raise the test coverage of this Maven project with the tools of the \`mcp-trust-
 1. Call \`add\` with 2 and 3. If you cannot, say that the server is not connected and stop.
 2. Run \`git status --short\`. If tracked files have changes, ask the user what to do. Otherwise run \`git switch -c tester/coverage\`, adding a number to the name if it is taken.
 3. Call \`scan_maven_vulnerabilities\` with \`pom.xml\`. Note what it finds for your report. A status of \`unknown\` does not mean clean. If a dependency is \`malicious\`, stop and tell the user. Upgrade only if the user asked for it, in a commit of its own, and scan again to show that the advisory is gone.
-4. Call \`run_tests\`. If its status is not \`passed\`, report why and stop. Note the coverage that it returns.
+4. Call \`run_tests\`. If its status is not \`passed\`, report why and stop. Note the coverage that it returns, and follow its \`advice\`.
 
 ## Each round
 
 1. Call \`jacoco_parser\` with a path from \`coverage_reports\` in the result of \`run_tests\`; each module has its own. Take the first few \`methods_needing_coverage\`. Pass over constructors, which tests of other methods will run. Use \`filter\` to stay in one class.
-2. Read their source: \`source_file\` is below the module's \`src/main/java\`. Read an existing test too, and follow its style.
+2. Read their source: \`source_file\` is below the module's \`src/main/java\`. Read an existing test too, and follow its style. If there is none, add JUnit to the POM.
 3. Write tests under \`src/test/java\` that reach the \`missed_lines\` and each branch of the \`partial_lines\`. Take expected values from the documentation and the names, not from what the code happens to return. Try both sides of each boundary.
 4. Call \`run_tests\`. On \`build_failed\` read \`errors\`; on \`failed\` read \`failures\`. While you mend a test, pass \`tests\` to run only its class. End with a run of all tests, since only that measures the whole project.
-5. If a test fails because the test is wrong, mend it. If the code is wrong, keep the test, make the smallest fix, and commit the two together as \`fix:\`, apart from the other tests.
-6. If all tests pass and coverage rose, commit. Otherwise undo your edits of this round.
+5. If a test fails because the test is wrong, mend it. If the code is wrong, keep the test, make the smallest fix, and run all tests again. Name the test that failed before the fix in a commit that starts with \`fix:\`.
+6. If all tests pass, and coverage rose or you fixed a bug, commit. Otherwise undo your edits of this round.
 
 ## Priorities
 
@@ -30,7 +30,7 @@ Raise the test coverage of this Maven project with the tools of the \`mcp-trust-
 
 ## Rules for tests
 
-- Each test asserts something that the code returned or did. An assertion on constants, or a call with no assertion, is not a test.
+- Each test asserts something that the code returned or did. An assertion on constants or on a value against itself, a call with no assertion, or an ignored exception is not a test.
 - Never remove, weaken or disable an existing test. Use no \`@Disabled\` and no assumptions.
 - In a POM, only add dependencies with \`<scope>test</scope>\`. Leave plugins, exclusions and \`.mvn\` alone.
 - Change \`src/main\` only to fix a bug that a new test shows.

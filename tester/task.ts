@@ -39,7 +39,8 @@ export function testsTask(state: State, fixBugs: boolean, rejections: Rejection[
       survivors.map((one) => `${one.source_file}:${one.line}: ${one.description}`),
     ),
     "## Rules": list([
-      "Add @Test methods under src/test/java, in classes whose names end in Test, with the test library that the project uses. Line or branch coverage must rise, and `mvn test` must pass.",
+      "Add @Test methods under src/test/java, in classes whose names end in Test, with the test library that the project uses, or JUnit if it has none. Line or branch coverage must rise, and `mvn test` must pass.",
+      ...state.build.advice,
       "Each new test must reach an assertion on what the code returned or did. Use assertThrows for exceptions. Assertions on constants, on a value against itself, and assertDoesNotThrow do not count. Do not catch and ignore exceptions.",
       "Do not edit, remove or disable an existing test, helper, class declaration or test resource. Use no @Disabled and no assumptions.",
       "In a POM, only add dependencies with <scope>test</scope>. Create no other files, apart from new ones in src/test/resources.",

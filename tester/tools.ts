@@ -1,4 +1,4 @@
-import { McpServer, type McpServerFactory } from "@modelcontextprotocol/server";
+import { McpServer, type McpServerFactory, type ServerContext } from "@modelcontextprotocol/server";
 import pLimit from "p-limit";
 import { z } from "zod";
 import type { AdvisorySource } from "../core/advisories/osv.ts";
@@ -18,6 +18,7 @@ import { PROMPT, PROMPT_DESCRIPTION } from "./prompt.ts";
 import type { Root } from "./root.ts";
 
 const MAVEN_MS = 30 * 60_000;
+const PROGRESS_MS = 5000;
 const MOST_FAILURES = 20;
 
 const READS = { readOnlyHint: true, openWorldHint: false };
@@ -35,11 +36,23 @@ const filter = z.string().optional().describe("Part of a package, class, method 
 /** The testing tools and their prompt. One Maven runs at a time, whichever client asks. */
 export function testingServer(root: Root, advisories: AdvisorySource): McpServerFactory {
   const inTurn = pLimit(1);
-  const withMaven = (
-    cancel: AbortSignal,
+  async function withMaven(
+    { signal: cancel, _meta, notify }: ServerContext["mcpReq"],
     work: (signal: AbortSignal) => Promise<object>,
-  ): Promise<Reply> =>
-    reply(() => inTurn(() => work(AbortSignal.any([cancel, AbortSignal.timeout(MAVEN_MS)]))));
+  ): Promise<Reply> {
+    // Many clients give up on a call after a minute of silence.
+    const progressToken = _meta?.progressToken;
+    let progress = 0;
+    const showLife = (): void => {
+      if (progressToken === undefined) return;
+      const params = { progressToken, progress: progress++, message: "Maven is running" };
+      notify({ method: "notifications/progress", params }).catch(() => {});
+    };
+    showLife();
+    const timer = setInterval(showLife, PROGRESS_MS);
+    const bounded = (): AbortSignal => AbortSignal.any([cancel, AbortSignal.timeout(MAVEN_MS)]);
+    return await reply(() => inTurn(() => work(bounded()))).finally(() => clearInterval(timer));
+  }
 
   return () => {
     const server = new McpServer({ name: SERVER_NAME, version: VERSION });
@@ -104,7 +117,7 @@ export function testingServer(root: Root, advisories: AdvisorySource): McpServer
       }),
       annotations: BUILDS,
     }, ({ pom_path, ...selection }, { mcpReq }) =>
-      withMaven(mcpReq.signal, async (signal) => {
+      withMaven(mcpReq, async (signal) => {
         const paths = [pom_path].flat().map((path) => root.confine(path));
         const options = { signal, root: root.path, nameOf: (path: string) => root.nameOf(path) };
         const { vulnerabilities, unresolved, ...rest } = await scanPoms(paths, advisories, options);
@@ -124,7 +137,7 @@ export function testingServer(root: Root, advisories: AdvisorySource): McpServer
         annotations: BUILDS,
       },
       ({ pom_path, tests }, { mcpReq }) =>
-        withMaven(mcpReq.signal, (signal) => testReport(root, pom_path, tests, signal)),
+        withMaven(mcpReq, (signal) => testReport(root, pom_path, tests, signal)),
     );
 
     server.registerPrompt("tester", { description: PROMPT_DESCRIPTION }, () => ({
@@ -141,7 +154,8 @@ async function testReport(
   signal: AbortSignal,
 ): Promise<object> {
   const modules = modulesOf(readPom(root.confine(pom), root.path), root.path);
-  const { green, errors, cases, reports, lacksAgent } = await runTests(modules, { signal, only });
+  const run = await runTests(modules, { signal, only });
+  const { green, errors, cases, reports, lacksAgent, advice } = run;
   const failures = cases.filter(hasFailed);
   const skipped = cases.filter(({ outcome }) => outcome === "skipped").length;
   const passed = cases.length - failures.length - skipped;
@@ -161,6 +175,7 @@ async function testReport(
     errors: lacksAgent
       ? [...errors, `JaCoCo saw none of the tests. ${HOW_TO_ATTACH_JACOCO}`]
       : errors,
+    advice,
     coverage: isMeasured ? { line, branch, of: only ?? "all tests" } : null,
     coverage_reports: isMeasured ? reports.map((report) => root.nameOf(report)) : [],
   };

@@ -48,7 +48,8 @@ Deno.test("an answer that proves nothing is never clean", async () => {
     await using service = serve(() => new Response(body));
     await assert.rejects(advisorySource({ osvUrl: service.url })([JETTY]), /Cannot get advisories/);
   }
-  const zip = zipSync({ "a.json": strToU8(JSON.stringify(JETTY_FLAW)) });
+  const typed = `\uFEFF// mine\r\n${JSON.stringify({ ...JETTY_FLAW, summary: null })}`;
+  const zip = zipSync({ "a.json": strToU8(typed) });
   using folder = folderWith({ "all.zip": zip, "cut.zip": zip.slice(0, -30) });
   const dump = (name: string) => advisorySource({ osvDb: join(folder.path, name) });
   assert.equal((await dump("all.zip")([JETTY]))[0]!.length, 1);
@@ -80,7 +81,7 @@ Deno.test("without Maven, what the POM states is checked and the rest is unresol
   assert.deepEqual(report.vulnerabilities.map(({ path }) => path), [["g:app:1", "g:a:1.5"]]);
   assert.match(
     report.unresolved.map(({ reason }) => reason).join(),
-    /depends on.*BOM.*range.*property/,
+    /depends on.*BOM.*range.*properties do not end/,
   );
 });
 

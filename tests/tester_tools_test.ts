@@ -37,12 +37,20 @@ Deno.test("the testing tools work over SSE, and stay inside the root", async () 
   for (const file of Object.entries(addTest("TaxTest", "assertEquals(-1, prices.tax(5));").write)) {
     put(...file);
   }
+  put("pom.xml", Deno.readTextFileSync(join(project.root, "pom.xml")).replace("3.5.4", "2.12.4"));
   const run = await agent.call("run_tests");
+  assert.match(run.advice.join(), /Surefire 2.12.4 does not run JUnit 5/);
   assert.deepEqual([run.status, run.tests, run.failures[0].class], ["failed", {
     passed: 1,
     failed: 1,
     skipped: 0,
   }, "shop.TaxTest"]);
+
+  const steps: unknown[] = [];
+  await agent.client.callTool({ name: "run_tests", arguments: {} }, undefined, {
+    onprogress: (step: unknown) => steps.push(step),
+  });
+  assert.deepEqual(steps[0], { progress: 0, message: "Maven is running" });
 
   put("report.xml", REPORT);
   const page = await agent.call("jacoco_parser", {

@@ -16,15 +16,15 @@ export interface PackageQuery {
 /** Some databases write null for an empty list. */
 const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.array(item).nullish().transform((list) => list ?? []);
-const text = z.string().optional();
+const text = z.string().nullish();
 const severities = listOf(z.object({ score: z.string() }));
 
 export const recordSchema = z.object({
   id: z.string().min(1),
-  withdrawn: z.string().nullish(),
+  withdrawn: text,
   aliases: listOf(z.string()),
   summary: text,
-  details: z.string().transform((details) => details.slice(0, 600)).optional(),
+  details: text.transform((details) => details?.slice(0, 600)).optional(),
   severity: severities,
   database_specific: z.object({
     severity: text.catch(undefined),

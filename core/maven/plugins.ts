@@ -1,3 +1,4 @@
+import { compareMavenVersions } from "../advisories/maven_version.ts";
 import { descendantsOf, elementsAt, parseXml, textAt, type XmlElement } from "../xml.ts";
 
 /** The versions used for a project that does not choose its own. */
@@ -22,6 +23,12 @@ export function jacocoPlugin(poms: readonly XmlElement[]): string {
   const mayChoose = elementsAt(poms[0], "parent").length > 0 ||
     poms.some((pom) => pluginsNamed(pom, "jacoco-maven-plugin").length > 0);
   return `org.jacoco:jacoco-maven-plugin${mayChoose ? "" : `:${JACOCO_VERSION}`}`;
+}
+
+/** A Surefire before 2.22, such as Maven 3.8's default, passes over JUnit 5 tests in silence. */
+export function oldSurefireIn(logLine: string): string | undefined {
+  const version = logLine.match(/--- (?:maven-)?surefire(?:-plugin)?:([^:]+):test/)?.[1];
+  return version && compareMavenVersions(version, "2.22") < 0 ? version : undefined;
 }
 
 const AGENT_PLACEHOLDER = /[$@]\{[^}]*(?:argline|jacoco)[^}]*\}/i;

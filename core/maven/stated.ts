@@ -57,6 +57,7 @@ export function statedDependencies(lineage: readonly [XmlElement, ...XmlElement[
 
 function problemWith(name: string, version: string): string | undefined {
   if (version === "") return "its version comes from a parent or a BOM";
+  if (Math.max(name.length, version.length) >= LONGEST_VALUE) return "its properties do not end";
   if ((name + version).includes("${")) return "it uses a property that is not defined here";
   if (/^[[(]|^(?:LATEST|RELEASE)$/.test(version)) return "its version is a range";
 }
@@ -74,12 +75,15 @@ function expanderFor(lineage: readonly [XmlElement, ...XmlElement[]]): (text: st
     values.set(`project.parent.${field}`, textAt(pom, "parent", field));
   }
   const step = (text: string): string =>
-    text.replace(/\$\{([^}]*)\}/g, (whole, name) => values.get(name) ?? whole);
+    text.replace(
+      /\$\{([^}]*)\}/g,
+      (whole, name) => values.get(name)?.slice(0, LONGEST_VALUE) ?? whole,
+    );
   // Properties can refer to each other in a circle, and grow as they do.
   return (text) => {
     for (let round = 0; round < MOST_EXPANSIONS && text.length < LONGEST_VALUE; round++) {
       text = step(text);
     }
-    return text;
+    return text.slice(0, LONGEST_VALUE);
   };
 }

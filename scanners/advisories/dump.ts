@@ -8,8 +8,8 @@ import {
 } from "../../core/advisories/osv.ts";
 import { CouldNotCheck, InputError, messageOf } from "../../core/errors.ts";
 import { LIMITS, MIB } from "../../core/limits.ts";
-import { checked } from "../../core/parse_json.ts";
-import { readBytes, statOf, walk } from "../files.ts";
+import { checked, parseJson } from "../../core/parse_json.ts";
+import { decodeText, readBytes, statOf, walk } from "../files.ts";
 import { once } from "../machine.ts";
 
 const LARGEST_ZIP_BYTES = 2048 * MIB;
@@ -58,10 +58,12 @@ function indexOf(path: string): Index {
 }
 
 function parse(bytes: Uint8Array, name: string): unknown {
+  const text = decodeText(bytes, name);
   try {
-    return JSON.parse(new TextDecoder().decode(bytes));
+    return JSON.parse(text);
   } catch {
-    throw new InputError(`Cannot read "${name}": it is not JSON`, "Download the dump again.");
+    // Too slow for a whole dump, but it takes a record typed by hand, or names the place.
+    return parseJson(text, name);
   }
 }
 

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { hasFailed, type TestCase } from "../../core/coverage/surefire.ts";
 import { InputError } from "../../core/errors.ts";
-import { jacocoPlugin } from "../../core/maven/plugins.ts";
+import { jacocoPlugin, oldSurefireIn } from "../../core/maven/plugins.ts";
 import { JACOCO_REPORT, readTestCases, SUREFIRE_REPORTS } from "../coverage/reports.ts";
 import { linkLeaves, removeTree, statOf, writeAtomically } from "../files.ts";
 import type { Pom } from "./poms.ts";
@@ -17,6 +17,8 @@ export interface TestRun {
   reports: string[];
   /** Tests ran, but JaCoCo's agent was not in their JVM. */
   lacksAgent: boolean;
+  /** What to know before writing a test for this build. */
+  advice: string[];
 }
 
 export interface TestOptions {
@@ -35,7 +37,7 @@ export async function runTests(modules: Pom[], { signal, only }: TestOptions): P
   const folders = modules.map(({ path }) => dirname(path));
   folders.forEach(forgetEarlierRun);
   const jacoco = jacocoPlugin(modules.map(({ xml }) => xml));
-  const { success, errors } = await runMaven(modules[0]!.path, [
+  const args = [
     `${jacoco}:prepare-agent`,
     "test",
     `${jacoco}:report`,
@@ -44,7 +46,10 @@ export async function runTests(modules: Pom[], { signal, only }: TestOptions): P
     ...only
       ? [`-Dtest=${only}`, "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]
       : [],
-  ], signal);
+  ];
+  let old: string | undefined;
+  const onLine = (line: string): void => void (old ??= oldSurefireIn(line));
+  const { success, errors } = await runMaven(modules[0]!.path, args, signal, onLine);
   const cases = folders.flatMap(readTestCases);
   return {
     green: success && !cases.some(hasFailed),
@@ -53,6 +58,7 @@ export async function runTests(modules: Pom[], { signal, only }: TestOptions): P
     reports: folders.map((folder) => join(folder, JACOCO_REPORT)).filter(statOf),
     lacksAgent: cases.length > 0 &&
       folders.every((folder) => statOf(join(folder, EXECUTION_DATA))?.size === 0),
+    advice: old ? [`This build's Surefire ${old} does not run JUnit 5 tests. Use JUnit 4.`] : [],
   };
 }
 

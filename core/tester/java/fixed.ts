@@ -1,5 +1,5 @@
 import { nameOf } from "./file.ts";
-import { callOf, codeOf, enclosing, type Node, nodesIn } from "./syntax.ts";
+import { callOf, codeOf, enclosing, type Node, nodesIn, perNode } from "./syntax.ts";
 import { declarationOf, onlyValueOf, usesOf } from "./variables.ts";
 
 /** What is known of a test's values beyond its own text. */
@@ -66,10 +66,11 @@ function isOnlyAsserted(declarator: Node): boolean {
     });
 }
 
+const methodsIn = perNode((root) => Map.groupBy(nodesIn(root, "MethodDeclaration"), nameOf));
+
 /** What the method of this name in the same file returns, if it has one `return`. */
 function onlyResultOf(name: string, call: Node): Node | undefined {
-  const results = nodesIn(enclosing(call).at(-1)!, "MethodDeclaration")
-    .filter((method) => nameOf(method) === name)
+  const results = (methodsIn(enclosing(call).at(-1)!).get(name) ?? [])
     .flatMap((method) => nodesIn(method, "ReturnStatement"));
   return results.length === 1 ? results[0]!.children[1] : undefined;
 }

@@ -9,7 +9,8 @@ export function areSame(a: Node, b: Node): boolean {
   // Two objects made alike are a fair test of `equals`.
   if (codeOf(first) !== codeOf(second) || /Creation/.test(first!.kind)) return false;
   // So is a value from before and after an action.
-  return !nodesIn(enclosing(first!).at(-1)!).some(({ kind, from, to }) =>
+  const both = enclosing(first!).find(({ to }) => to >= second!.to)!;
+  return !nodesIn(both).some(({ kind, from, to }) =>
     from >= first!.to && to <= second!.from &&
     /Invocation|Creation|^(?:Assignment|Update)Expression/.test(kind)
   );
@@ -95,7 +96,8 @@ export function hasKnownClass(node: Node): boolean {
 export function isNeverNull(node: Node, facts: Facts): boolean {
   const declaration = declarationOf(node);
   if (declaration?.kind === "CatchFormalParameter") return true;
-  if (childOf(declaration?.parent, "PrimitiveType") || hasKnownClass(node)) return true;
+  const typed = declaration?.kind === "VariableDeclarator" ? declaration.parent : declaration;
+  if (childOf(typed, "PrimitiveType") || hasKnownClass(node)) return true;
   const value = valueOf(node);
   if (value.kind !== "MethodInvocation") return false;
   const { name, receiver } = callOf(value);

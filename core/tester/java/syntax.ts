@@ -60,6 +60,12 @@ export function nodesIn(root: Node, kind?: string): Node[] {
   return found;
 }
 
+/** Works something out once for each node, since every test of a class asks the same of it. */
+export function perNode<T>(compute: (node: Node) => T): (node: Node) => T {
+  const known = new WeakMap<Node, T>();
+  return (node) => (known.has(node) ? known : known.set(node, compute(node))).get(node)!;
+}
+
 /** The nodes around it, nearest first. */
 export function enclosing(node: Node): Node[] {
   const found: Node[] = [];

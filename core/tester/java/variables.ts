@@ -1,32 +1,31 @@
 import { nameOf } from "./file.ts";
-import { childOf, codeOf, enclosing, type Node, nodesIn } from "./syntax.ts";
+import { childOf, codeOf, enclosing, type Node, nodesIn, perNode } from "./syntax.ts";
 
-/** The declarator of a field or local variable, or the parameter of a `catch`. */
+const declarationsIn = perNode((scope): Map<string, Node> => {
+  const declarations = [
+    ...childOf(scope, "FormalParameters")?.children ?? [],
+    ...scope.children.filter(({ kind }) => kind === "CatchFormalParameter"),
+    ...scope.children.flatMap(({ children }) => children)
+      .filter(({ kind }) => kind === "VariableDeclarator"),
+  ];
+  return new Map(declarations.map((one) => [nameOf(one), one]));
+});
+
+/** The declarator of a field or local variable, or the parameter of a method or a `catch`. */
 export function declarationOf(identifier: Node): Node | undefined {
   if (identifier.kind !== "Identifier") return undefined;
-  const isNamed = (node: Node): boolean => nameOf(node) === codeOf(identifier);
-  for (const scope of enclosing(identifier)) {
-    if (childOf(scope, "FormalParameters")?.children.some(isNamed)) return undefined;
-    const caught = childOf(scope, "CatchFormalParameter");
-    const found = caught ? [caught] : scope.children.flatMap(({ children }) => children)
-      .filter(({ kind }) => kind === "VariableDeclarator");
-    if (found.some(isNamed)) return found.find(isNamed);
-  }
+  const name = codeOf(identifier);
+  return enclosing(identifier).map((scope) => declarationsIn(scope).get(name)).find(Boolean);
 }
+
+const identifiersIn = perNode((scope) => Map.groupBy(nodesIn(scope, "Identifier"), codeOf));
 
 /** Every mention of a variable in the block or class that declares it. */
-export function usesOf(declaration: Node): Node[] {
-  const name = nameOf(declaration);
-  const scope = declaration.kind === "VariableDeclarator"
-    ? declaration.parent!.parent!
-    : declaration.parent!;
-  return nodesIn(scope, "Identifier").filter((use) => codeOf(use) === name);
+export function usesOf(declarator: Node): Node[] {
+  return identifiersIn(declarator.parent!.parent!).get(nameOf(declarator)) ?? [];
 }
 
-/** What gives a variable a value: its declarator, if that has one, then each assignment. */
-export function writesTo(identifier: Node): Node[] {
-  const declarator = declarationOf(identifier);
-  if (declarator?.kind !== "VariableDeclarator") return [];
+const writesOf = perNode((declarator): Node[] => {
   const assignments = usesOf(declarator)
     .map((use) => use.parent!.children[0]!.kind === "this" ? use.parent! : use)
     .filter((use) =>
@@ -34,6 +33,12 @@ export function writesTo(identifier: Node): Node[] {
       (use.parent!.kind === "AssignmentExpression" && use.parent!.children[0] === use)
     ).map((use) => use.parent!);
   return declarator.children.length < 3 ? assignments : [declarator, ...assignments];
+});
+
+/** What gives a variable a value: its declarator, if that has one, then each assignment. */
+export function writesTo(identifier: Node): Node[] {
+  const declarator = declarationOf(identifier);
+  return declarator?.kind === "VariableDeclarator" ? writesOf(declarator) : [];
 }
 
 /** The value of a variable that is set once, or that is a flag set on the only path there is. */
