@@ -120,5 +120,7 @@ export interface Publication extends Deployment {
   actor: string;
   recorded_at: string;
   command_exit_code: number | null;
+  /** Whether the command left the rollback copy as it was. Null until it has ended. */
+  rollback_intact: boolean | null;
   routes: { total: number; passed: number; failed: { route: string; reason_codes: string[] }[] };
 }

@@ -27,7 +27,7 @@ function isConfined({ mode, network }: { mode: string; network: string }): boole
 
 /** Where the outcomes, in the order of slugs, claim what the database does not bear out. */
 export function unsupportedClaims(
-  { masking, started_at, created_at }: Origin,
+  { masking, started_at, created_at, preflight }: Origin,
   entries: readonly Entry[],
   outcomes: readonly Outcome[],
 ): string[] {
@@ -37,14 +37,19 @@ export function unsupportedClaims(
   const isOfThisRun = (scan: { scanned_at: string; engine_name: string }): boolean =>
     scan.engine_name === "native" && Date.parse(scan.scanned_at) >= Date.parse(started_at) &&
     Date.parse(scan.scanned_at) <= Date.parse(created_at);
+  const isFresh = (scan: ScanRecord): boolean => {
+    const bound = preflight.code[scan.server_slug];
+    return isOfThisRun(scan) && scan.grade !== "unscanned" &&
+      outcomeOf(scan, false).state === "fresh" &&
+      (scan.details?.package?.tree_digest ?? bound) === bound;
+  };
 
   return entries.flatMap(({ server: { slug }, scans }, index) => {
     const [outcome, newest] = [outcomes[index]!, scans[0]];
     const isMasked = masking.slugs.includes(slug);
     if (isMasked && scans.length > 0) return `masked_grade_exposed:${slug}`;
     const holds = outcome.state === "fresh"
-      ? newest?.id === outcome.scan_id && isOfThisRun(newest) &&
-        outcomeOf(newest, false).state === "fresh"
+      ? newest?.id === outcome.scan_id && isFresh(newest)
       : outcome.state !== "masked" ||
         (isMasked && isOfThisRun(outcome) && isConfined(outcome.sandbox));
     return holds ? [] : `result_unsupported:${slug}`;

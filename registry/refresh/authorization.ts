@@ -8,7 +8,7 @@ import { digestsOf, type Tree, treeDigest } from "../../core/refresh/tree.ts";
 import { isWithin, statOf } from "../../scanners/files.ts";
 import { findProgram, IS_WINDOWS } from "../../scanners/machine.ts";
 import { readApproved } from "./approval.ts";
-import { readDocument, readTree, refuseTaken, writeDocument } from "./folders.ts";
+import { folderDigest, readDocument, refuseTaken, writeDocument } from "./folders.ts";
 import type { InputFiles } from "./inputs.ts";
 import { fileDigest } from "./machine.ts";
 import { checkPackage } from "./package.ts";
@@ -75,7 +75,7 @@ async function planOf(request: DeployRequest): Promise<Plan> {
   const approved = await readApproved(request.candidate, request.inputs, request.approval);
   const files = await checkPackage(request.package, approved);
   const output_sha256 = treeDigest(digestsOf(files));
-  const rollback_sha256 = treeDigest(digestsOf(readTree(request.rollback)));
+  const rollback_sha256 = folderDigest(request.rollback);
   const output_path = Deno.realPathSync(request.package);
   const rollback_path = Deno.realPathSync(request.rollback);
   const overlaps = isWithin(output_path, rollback_path) || isWithin(rollback_path, output_path);
@@ -84,6 +84,9 @@ async function planOf(request: DeployRequest): Promise<Plan> {
       "The rollback copy is no way back from this package",
       "Name a separate folder that holds what the site shows now.",
     );
+  }
+  if ([request.package, request.rollback].some((at) => isWithin(request.receipt, at))) {
+    throw new Refusal("The receipt would change the package or the rollback copy", "Put it elsewhere.");
   }
   const argv = located(request.command);
   // Files that the command names, such as its script, are as much a part of it as its words.

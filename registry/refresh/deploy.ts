@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sha256Hex } from "../../core/digest.ts";
 import { parseReadbackManifest } from "../../core/readback/manifest.ts";
-import type { Publication } from "../../core/refresh/documents.ts";
+import type { Deployment, Publication } from "../../core/refresh/documents.ts";
 import { stampOf } from "../../core/refresh/lifetime.ts";
 import { requireBound } from "../../core/refresh/refusal.ts";
 import type { Tree } from "../../core/refresh/tree.ts";
@@ -12,7 +12,7 @@ import { atExit } from "../../scanners/at_exit.ts";
 import { causeOf, writeAtomically } from "../../scanners/files.ts";
 import { type LoadedManifest, readBack } from "../../scanners/remote/readback.ts";
 import { authorizedPlan, type DeployRequest, type Plan } from "./authorization.ts";
-import { documentText, writeDocument } from "./folders.ts";
+import { documentText, folderDigest, writeDocument } from "./folders.ts";
 
 const PAUSE_MS = 3_000;
 
@@ -42,12 +42,14 @@ export async function deploy(request: DeployRequest, options: DeployOptions): Pr
     recorded_at: stampOf(new Date()),
     ...deployment,
     command_exit_code: null,
+    rollback_intact: null,
     routes: { total, passed: 0, failed: [] },
   };
   // Whatever stops us from here on, the receipt says that the site's state is unknown.
   writeDocument(request.receipt, begun);
   const finish = (outcome: Partial<Publication>): Publication => {
-    const receipt = { ...begun, ...outcome, recorded_at: stampOf(new Date()) };
+    const rollback_intact = isRollbackIntact(deployment);
+    const receipt = { ...begun, ...outcome, rollback_intact, recorded_at: stampOf(new Date()) };
     writeAtomically(request.receipt, documentText(receipt), 0o400);
     return receipt;
   };
@@ -67,6 +69,14 @@ export async function deploy(request: DeployRequest, options: DeployOptions): Pr
   return failed.length === 0
     ? finish({ command_exit_code, routes, state: "FRESH", reason_codes: [] })
     : finish({ command_exit_code, routes, reason_codes: ["READBACK_FAILED"] });
+}
+
+function isRollbackIntact({ rollback_path, rollback_sha256 }: Deployment): boolean {
+  try {
+    return folderDigest(rollback_path) === rollback_sha256;
+  } catch {
+    return false;
+  }
 }
 
 /** From the package as it was approved: the command may have changed the folder. */

@@ -6,7 +6,7 @@ import { InputError } from "../../core/errors.ts";
 import { MIB } from "../../core/limits.ts";
 import { checked } from "../../core/parse_json.ts";
 import { Refusal } from "../../core/refresh/refusal.ts";
-import type { Tree } from "../../core/refresh/tree.ts";
+import { digestsOf, type Tree, treeDigest } from "../../core/refresh/tree.ts";
 import { sortedJson } from "../../core/sorted_json.ts";
 import { parseUnambiguousJson } from "../../core/strict_json.ts";
 import { causeOf, decodeText, statOf, walk } from "../../scanners/files.ts";
@@ -39,6 +39,10 @@ export function readTree(folder: string): Map<string, Uint8Array> {
     }
   }
   return tree.size > 0 ? tree : refuse("it is empty");
+}
+
+export function folderDigest(folder: string): string {
+  return treeDigest(digestsOf(readTree(folder)));
 }
 
 export function refuseTaken(path: string): void {

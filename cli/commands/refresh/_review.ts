@@ -1,5 +1,6 @@
 import { plural } from "../../../core/printable.ts";
 import { driftAt, project } from "../../../core/registry/projection.ts";
+import { isoSeconds } from "../../../core/time.ts";
 import { viewpointOf } from "../../../registry/refresh/candidate_files.ts";
 import { type Candidate, refusalOf, type Verified } from "../../../registry/refresh/verify.ts";
 import { EXIT } from "../../command.ts";
@@ -15,7 +16,7 @@ export function review({ verification, candidate }: Verified, { format }: Output
   const refusal = refusalOf(verification);
   if (refusal) throw refusal;
   if (format === "text") {
-    stdout.print(`Ready until ${candidate!.manifest.expires_at}. Its digest:`);
+    stdout.print(`Ready until ${isoSeconds(new Date(candidate!.manifest.expires_at))}. Its digest:`);
     stdout.print(`  ${candidate!.sha256}\nNext: mcp-trust refresh approve`);
   }
   return EXIT.passed;

@@ -40,9 +40,8 @@ const approveStep: CommandDefinition<Flags> = step({
 
     if (flags.format === "json") stdout.printJson(approval);
     else {
-      say(
-        `Approved for ${approval.publication_target} until ${approval.expires_at}. Wrote ${out}.`,
-      );
+      say(`For 4 hours, it is approved for ${approval.publication_target}.`);
+say(`Wrote ${out}.`);
       stdout.print("Next: mcp-trust refresh package");
     }
     return EXIT.passed;

@@ -57,10 +57,8 @@ const deployStep: CommandDefinition<Flags> = step({
       const authorization = await authorize(request, flags.authorize);
       if (flags.format === "json") stdout.printJson(authorization);
       else {
-        const { target_url, expires_at } = authorization;
-        say(
-          `Authorized one deployment to ${target_url} until ${expires_at}. Wrote ${flags.authorization}.`,
-        );
+        say(`For 15 minutes, one deployment to ${authorization.target_url} is authorized.`);
+say(`Wrote ${flags.authorization}.`);
         stdout.print("Next: the same line without --authorize, at a terminal");
       }
       return EXIT.passed;
@@ -107,6 +105,7 @@ async function confirm({ deployment, argv }: Plan): Promise<void> {
 
 function printReceipt(receipt: Publication, path: string): void {
   const { state, routes: { total, failed }, command_exit_code: code, target_url } = receipt;
+  if (!receipt.rollback_intact) say("The command changed the rollback copy. Do not rely on it.");
   if (state === "FRESH") {
     return say(`FRESH: all ${total} routes of ${target_url} match the package. Wrote ${path}.`);
   }
@@ -117,5 +116,5 @@ function printReceipt(receipt: Publication, path: string): void {
     ? `${failed.length} of ${total} routes do not match the package`
     : `the command ${code === null ? "did not finish" : `exited with ${code}`}`;
   say(`UNKNOWN: ${cause}. Wrote ${path}.`);
-  say(`The site may be half changed. The way back is in ${receipt.rollback_path}.`);
+  say(`The site may be half changed. The rollback copy is ${receipt.rollback_path}.`);
 }

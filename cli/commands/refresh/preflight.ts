@@ -35,11 +35,11 @@ const preflightStep: CommandDefinition<Flags> = step({
     const receipt = await preflight(run, flags.sandbox);
     writeAtomically(flags.out, documentText(receipt));
 
-    const { state, blockers, code, expires_at } = receipt;
+    const { state, blockers, code } = receipt;
     if (flags.format === "json") stdout.printJson(receipt);
     else if (state === "READY") {
       const servers = plural(Object.keys(code).length, "server");
-      say(`READY to scan ${servers} until ${expires_at}. Wrote ${flags.out}.`);
+      say(`READY to scan ${servers} within the hour. Wrote ${flags.out}.`);
       stdout.print("Next: mcp-trust refresh create");
     } else {
       printBlockers(blockers);
