@@ -86,7 +86,10 @@ async function planOf(request: DeployRequest): Promise<Plan> {
     );
   }
   if ([request.package, request.rollback].some((at) => isWithin(request.receipt, at))) {
-    throw new Refusal("The receipt would change the package or the rollback copy", "Put it elsewhere.");
+    throw new Refusal(
+      "The receipt would change the package or the rollback copy",
+      "Put it elsewhere.",
+    );
   }
   const argv = located(request.command);
   // Files that the command names, such as its script, are as much a part of it as its words.

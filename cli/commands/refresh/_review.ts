@@ -16,7 +16,9 @@ export function review({ verification, candidate }: Verified, { format }: Output
   const refusal = refusalOf(verification);
   if (refusal) throw refusal;
   if (format === "text") {
-    stdout.print(`Ready until ${isoSeconds(new Date(candidate!.manifest.expires_at))}. Its digest:`);
+    stdout.print(
+      `Ready until ${isoSeconds(new Date(candidate!.manifest.expires_at))}. Its digest:`,
+    );
     stdout.print(`  ${candidate!.sha256}\nNext: mcp-trust refresh approve`);
   }
   return EXIT.passed;

@@ -41,7 +41,7 @@ const approveStep: CommandDefinition<Flags> = step({
     if (flags.format === "json") stdout.printJson(approval);
     else {
       say(`For 4 hours, it is approved for ${approval.publication_target}.`);
-say(`Wrote ${out}.`);
+      say(`Wrote ${out}.`);
       stdout.print("Next: mcp-trust refresh package");
     }
     return EXIT.passed;

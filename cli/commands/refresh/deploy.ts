@@ -58,7 +58,7 @@ const deployStep: CommandDefinition<Flags> = step({
       if (flags.format === "json") stdout.printJson(authorization);
       else {
         say(`For 15 minutes, one deployment to ${authorization.target_url} is authorized.`);
-say(`Wrote ${flags.authorization}.`);
+        say(`Wrote ${flags.authorization}.`);
         stdout.print("Next: the same line without --authorize, at a terminal");
       }
       return EXIT.passed;
