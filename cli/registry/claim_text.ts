@@ -10,6 +10,7 @@ import {
 import { labelOfClaim } from "../../core/registry/public_forms.ts";
 import type { ScanRecord } from "../../core/registry/records.ts";
 import { labelOfSource } from "../../core/registry/sources.ts";
+import { dayOf } from "../../core/registry/time.ts";
 import { explanationOf } from "../../core/registry/wording.ts";
 import { dangerScore } from "../../core/rubric.ts";
 import { hanging, someOf, WIDTH } from "../render/layout.ts";
@@ -103,10 +104,6 @@ function findingLines({ findings }: ScanRecord, paint: Paint): string[] {
       );
     },
   );
-}
-
-function dayOf(time: string): string {
-  return new Date(time).toISOString().slice(0, 10);
 }
 
 function minuteOf({ scanned_at }: Claim): string {

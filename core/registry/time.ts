@@ -24,6 +24,11 @@ export function zTime(date: Date): string {
   return normalTime(date.toISOString())!;
 }
 
+/** The day in UTC. */
+export function dayOf(time: string): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
 /** The spelling of the database, whose order as text is the order of scans. */
 export function offsetTime(time: string): string {
   return time.replace(/Z$/, "+00:00");

@@ -21,9 +21,9 @@ import {
 
 const PAGE_SIZE = 50;
 const GISTS = {
-  A: "Computes or looks up",
+  A: "Public data only",
   B: "Reads private data",
-  C: "Acts on outside systems",
+  C: "Acts on your behalf",
   D: "Writes files or SQL",
   F: "Runs any code",
 };
@@ -37,15 +37,15 @@ export function catalogPage(site: Site, index: CatalogIndex, query: CatalogQuery
     `/?${new URLSearchParams(
       Object.entries({ ...query, offset: start }).map(([name, value]) => [name, String(value)]),
     )}`;
+  const lead = `${
+    plural(index.rows.length, "MCP server")
+  }, graded by the worst power that each hands an agent.`;
   return renderPage(
     site,
     "Catalog",
     <>
       <h1>What can it do to you?</h1>
-      <p class="lead">
-        {plural(index.rows.length, "MCP server")}, graded by the worst power that each hands an
-        agent.
-      </p>
+      <p class="lead">{lead}</p>
       {index.hasDemo && <DemoNotice />}
       <nav class="scale" aria-label="Grades">
         {GRADES.map((grade) => (
@@ -76,6 +76,7 @@ export function catalogPage(site: Site, index: CatalogIndex, query: CatalogQuery
       )}
       {site.builtAt && <script src="/ui/catalog.js" />}
     </>,
+    lead,
   );
 }
 
@@ -141,7 +142,7 @@ function Row({ site, row }: { site: Site; row: CatalogRow }): Html {
       </div>
       <div class="tags">
         {Object.entries(CAPABILITY_LABELS).filter(([kind]) => capabilities.includes(kind))
-          .map(([, label]) => <span>{label}</span>)}
+          .map(([kind, label]) => <span class={kind}>{label}</span>)}
       </div>
       <div class="standing">
         <Pills claim={row} />

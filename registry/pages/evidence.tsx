@@ -1,7 +1,7 @@
 import { plural, printable } from "../../core/printable.ts";
 import { CAPABILITY_LABELS } from "../../core/registry/catalog_query.ts";
-import type { FindingRecord, ScanRecord } from "../../core/registry/records.ts";
-import { type Html, pathOf, type Site } from "./layout.tsx";
+import type { FindingRecord, ScanDetails, ScanRecord } from "../../core/registry/records.ts";
+import { type Html, Identifier, pathOf, type Site } from "./layout.tsx";
 
 const BASES = {
   observed: "seen to happen",
@@ -9,17 +9,25 @@ const BASES = {
   inferred: "read from its definition",
 };
 
+const KINDS = Object.keys(CAPABILITY_LABELS);
+
+/** Kinds are listed gravest first. */
+function worstPlace({ capabilities }: ScanDetails["tools"][number]): number {
+  return Math.min(...capabilities.map(({ kind }) => KINDS.indexOf(kind)));
+}
+
 /** Which tool has which capability, and on what basis. */
 export function Matrix({ scan: { details, evidence } }: { scan: ScanRecord }): Html | null {
   const tools = details?.tools ?? evidence?.tools.map(({ name }) => ({ name, capabilities: [] }));
   if (!tools) return null;
-  const powerful = tools.filter(({ capabilities }) => capabilities.length > 0);
+  const powerful = tools.filter(({ capabilities }) => capabilities.length > 0)
+    .sort((a, b) => worstPlace(a) - worstPlace(b));
   const plain = tools.filter(({ capabilities }) => capabilities.length === 0);
   const columns = Object.entries(CAPABILITY_LABELS).filter(([kind]) =>
     powerful.some(({ capabilities }) => capabilities.some((one) => one.kind === kind))
   );
   return (
-    <section>
+    <section id="tools">
       <h2>
         Tools <span>{tools.length}</span>
       </h2>
@@ -30,17 +38,21 @@ export function Matrix({ scan: { details, evidence } }: { scan: ScanRecord }): H
               <thead>
                 <tr>
                   <th scope="col">Tool</th>
-                  {columns.map(([, label]) => <th scope="col">{label}</th>)}
+                  {columns.map(([, label]) => (
+                    <th scope="col">
+                      <span>{label}</span>
+                    </th>
+                  ))}
                 </tr>
               </thead>
               <tbody>
                 {powerful.map(({ name, capabilities }) => (
                   <tr>
                     <th scope="row">
-                      <code>{printable(name)}</code>
+                      <Identifier name={name} />
                     </th>
                     {columns.map(([kind]) => (
-                      <td>
+                      <td class={kind}>
                         <Dot basis={capabilities.find((one) => one.kind === kind)?.basis} />
                       </td>
                     ))}
@@ -89,7 +101,7 @@ export function Findings(
   if (findings.length === 0) return null;
   const groups = Map.groupBy(findings, (one) => `${one.rule_id} ${one.severity} ${one.title}`);
   return (
-    <section>
+    <section id={threats ? "threats" : "findings"}>
       <h2>
         {threats ? "Threats" : "Findings"} <span>{findings.length}</span>
       </h2>

@@ -3,6 +3,7 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { DEMO_LABEL } from "../../core/engines/identity.ts";
 import { printable } from "../../core/printable.ts";
 import type { Claim } from "../../core/registry/projection.ts";
+import { dayOf } from "../../core/registry/time.ts";
 import type { Correction } from "../operator_files.ts";
 
 /** What pages know of the site that they are part of. */
@@ -33,7 +34,8 @@ export function pathOf(site: Site, path: string): string {
   return site.builtAt && path !== "/" ? `${path}/` : path;
 }
 
-export function renderPage(site: Site, title: string, content: Child): string {
+/** @param preview What a search engine or a chat shows for a link to the page. */
+export function renderPage(site: Site, title: string, content: Child, preview?: string): string {
   const page = (
     <html lang="en">
       <head>
@@ -42,6 +44,11 @@ export function renderPage(site: Site, title: string, content: Child): string {
         <meta name="color-scheme" content="light dark" />
         <meta http-equiv="Content-Security-Policy" content={CONTENT_POLICY} />
         <title>{`${printable(title)} · mcp-trust`}</title>
+        <meta property="og:site_name" content="mcp-trust" />
+        <meta property="og:title" content={printable(title)} />
+        {preview && (
+          <meta name="description" property="og:description" content={printable(preview)} />
+        )}
         <link rel="stylesheet" href="/ui/site.css" />
         <link rel="icon" href="/ui/icon.svg" />
       </head>
@@ -76,9 +83,18 @@ export function renderPage(site: Site, title: string, content: Child): string {
   return `<!doctype html>\n${page}\n`;
 }
 
+/** A name that a narrow page breaks between its words. */
+export function Identifier({ name }: { name: string }): Html {
+  return (
+    <code>
+      {printable(name).split(/(?<=[_/])/).map((part, index) => index ? [<wbr />, part] : part)}
+    </code>
+  );
+}
+
 /** A day in UTC. */
 export function Day({ time }: { time: string }): Html {
-  return <time datetime={time}>{new Date(time).toISOString().slice(0, 10)}</time>;
+  return <time datetime={time}>{dayOf(time)}</time>;
 }
 
 export function GradeMark({ grade, stale }: { grade: string; stale?: boolean }): Html {

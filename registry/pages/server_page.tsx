@@ -1,11 +1,12 @@
 import type { Child } from "hono/jsx";
-import { printable } from "../../core/printable.ts";
+import { clip, printable } from "../../core/printable.ts";
 import type { Projection } from "../../core/registry/projection.ts";
 import { labelOfClaim } from "../../core/registry/public_forms.ts";
 import type { ScanDetails, ScanRecord } from "../../core/registry/records.ts";
 import { labelOfSource } from "../../core/registry/sources.ts";
+import { dayOf } from "../../core/registry/time.ts";
 import { explanationOf } from "../../core/registry/wording.ts";
-import { dangerScore, DIMENSIONS } from "../../core/rubric.ts";
+import { dangerScore, DIMENSIONS, WEIGHTS } from "../../core/rubric.ts";
 import { Findings, Matrix } from "./evidence.tsx";
 import {
   Day,
@@ -42,7 +43,7 @@ export function serverPage(site: Site, projection: Projection): string {
           <p class="lead">{printable(server.description)}</p>
         </div>
       </div>
-      <p class={`why ${projection.verdict ?? ""}`}>{printable(explanationOf(projection))}</p>
+      <Why projection={projection} />
       <div class="columns">
         <div>
           {scan && <Findings site={site} scan={scan} threats />}
@@ -60,6 +61,30 @@ export function serverPage(site: Site, projection: Projection): string {
         </aside>
       </div>
     </>,
+    previewOf(projection),
+  );
+}
+
+/** Previews are kept by others, so this one says when it was true. */
+function previewOf(projection: Projection): string {
+  const { scan, scanned_at } = projection;
+  const result = scan ? `Grade ${labelOfClaim(projection)} on ${dayOf(scanned_at!)}. ` : "";
+  return result + explanationOf(projection);
+}
+
+function Why({ projection }: { projection: Projection }): Html {
+  const { scan, scanned_at, verdict } = projection;
+  const version = scan?.details?.package?.version;
+  return (
+    <div class={`why ${verdict ?? ""}`}>
+      <p>{printable(explanationOf(projection))}</p>
+      {scan && (
+        <p class="fine">
+          From a scan{version && ` of version ${clip(printable(version), 40)}`} on{" "}
+          <Day time={scanned_at!} />.
+        </p>
+      )}
+    </div>
   );
 }
 
@@ -111,8 +136,8 @@ function Score({ scan: { risk, transparency } }: { scan: ScanRecord }): Html {
       {DIMENSIONS.map((name) => (
         <label class="gauge">
           {name.replace("_", " ")}
-          <progress max={10} value={risk[name]} />
-          <span>{risk[name].toFixed(1)}</span>
+          <progress max={10} value={WEIGHTS[name] * risk[name]} />
+          <span>+{(WEIGHTS[name] * risk[name]).toFixed(1)}</span>
         </label>
       ))}
       <p class="fine">
@@ -128,7 +153,7 @@ function BadgeSnippet({ site, projection }: { site: Site; projection: Projection
   const base = site.baseUrl ?? "https://registry.example";
   const [badge, page] = [`/servers/${slug}/badge.svg`, pathOf(site, `/ui/servers/${slug}`)];
   return (
-    <section>
+    <section id="badge">
       <h2>Badge</h2>
       <p>
         <img src={badge} height="20" alt={`mcp trust: ${labelOfClaim(projection)}`} />

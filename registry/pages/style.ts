@@ -62,10 +62,11 @@ small, .fine, .legend, .count { color: var(--soft); font-size: .85rem; font-weig
 .A, .clear { --hue: var(--A); }
 .B { --hue: var(--B); }
 .C, .review, .medium { --hue: var(--C); }
-.D, .high { --hue: var(--D); }
-.F, .block, .critical { --hue: var(--F); }
+.D, .high, .fs_write, .query { --hue: var(--D); }
+.F, .block, .critical, .exec { --hue: var(--F); }
 .tags { display: flex; flex-wrap: wrap; gap: .3rem; }
 .tags > * { padding: .1rem .45rem; border-radius: .35rem; background: var(--well); color: var(--soft); font-size: .76rem; }
+.tags :is(.exec, .fs_write, .query) { color: var(--hue); background: color-mix(in srgb, var(--hue) 9%, var(--card)); }
 
 .scale { display: grid; grid-template-columns: repeat(5, 1fr); gap: .75rem; margin: 1.5rem 0; }
 .scale a { display: grid; grid-template-columns: auto 1fr; align-items: center; gap: 0 .7rem; padding: .7rem; color: inherit; text-decoration: none; line-height: 1.25; }
@@ -79,7 +80,11 @@ input, select, button {
   width: 100%; height: 2.6rem; padding: 0 .7rem; border: 1px solid var(--line); border-radius: .55rem;
   background: var(--card); color: var(--ink); font: inherit; font-size: 1rem; font-weight: 400;
 }
-select { font-size: .92rem; }
+select {
+  appearance: none; padding-right: 1.7rem; font-size: .92rem;
+  background: conic-gradient(from -45deg at 50% 100%, var(--soft) 90deg, transparent 0) right .7rem center / .6rem .3rem no-repeat var(--card);
+}
+::placeholder { color: var(--soft); }
 button { width: auto; padding: 0 1.2rem; border: 0; background: var(--accent); color: var(--on-accent); font-weight: 600; cursor: pointer; }
 .count { margin: 1.1rem 0 .5rem; }
 .servers { margin: 0; padding: 0; list-style: none; overflow: hidden; }
@@ -89,7 +94,7 @@ button { width: auto; padding: 0 1.2rem; border: 0; background: var(--accent); c
 .servers li:hover, .servers li:focus-within { background: color-mix(in srgb, var(--accent) 5%, var(--card)); }
 .about a { margin-right: .6rem; color: inherit; font-weight: 650; text-decoration: none; }
 .about a::after { content: ""; position: absolute; inset: 0; }
-.about code { color: var(--soft); font-size: .74rem; }
+.about code { display: inline-block; color: var(--soft); font-size: .74rem; }
 .about p { margin: 0; color: var(--soft); font-size: .9rem; }
 .standing { display: grid; justify-items: end; gap: .15rem; color: var(--soft); font-size: .78rem; }
 .standing .pills { justify-content: end; }
@@ -98,7 +103,8 @@ button { width: auto; padding: 0 1.2rem; border: 0; background: var(--accent); c
 
 .headline { display: flex; align-items: center; gap: 1.25rem; }
 .headline > .mark { font-size: clamp(1.9rem, 7vw, 2.6rem); }
-.why { margin: 1.5rem 0 0; padding: 1rem 1.25rem; font-size: 1.08rem; border-left: 4px solid var(--accent); }
+.why p { margin: .15rem 0; }
+.why { margin: 1.5rem 0 0; padding: .85rem 1.25rem; font-size: 1.08rem; border-left: 4px solid var(--accent); }
 .why.block, .why.review { border-left-color: var(--hue); }
 .columns { display: grid; grid-template-columns: minmax(0, 1fr) 21rem; gap: 0 2.25rem; }
 aside { padding-top: 1.4rem; }
@@ -110,7 +116,7 @@ dl { display: grid; grid-template-columns: 5.2rem minmax(0, 1fr); gap: .45rem .5
 dt { color: var(--soft); }
 dd { margin: 0; }
 dd code { font-size: .76rem; }
-.gauge { display: grid; grid-template-columns: 7rem 1fr 1.9rem; align-items: center; gap: .5rem; margin-top: .3rem; color: var(--soft); font-size: .85rem; }
+.gauge { display: grid; grid-template-columns: 7rem 1fr 2.6rem; align-items: center; gap: .5rem; margin-top: .3rem; color: var(--soft); font-size: .85rem; }
 .gauge span { text-align: right; font-variant-numeric: tabular-nums; }
 progress { appearance: none; width: 100%; height: .4rem; border: 0; border-radius: 1rem; overflow: hidden; background: var(--well); }
 progress::-webkit-progress-bar { background: var(--well); }
@@ -120,11 +126,12 @@ progress::-moz-progress-bar { background: var(--accent); }
 .matrix { width: 100%; border-collapse: collapse; overflow-wrap: normal; }
 .matrix th, .matrix td { padding: .4rem .6rem; text-align: center; font-weight: 400; }
 .matrix thead th { color: var(--soft); font-size: .76rem; font-weight: 600; line-height: 1.25; padding-block: .65rem; }
+.matrix tbody tr:hover > * { background: var(--well); }
 .matrix tbody tr { border-top: 1px solid var(--line); }
 .matrix th:first-child { position: sticky; left: 0; min-width: 9.5rem; padding-left: 1rem; background: var(--card); text-align: left; overflow-wrap: anywhere; }
-.dot { display: inline-block; width: .8rem; height: .8rem; border: 2px solid var(--accent); border-radius: 50%; vertical-align: -.08em; }
-.dot.declared { background: linear-gradient(90deg, var(--accent) 50%, transparent 50%); }
-.dot.observed { background: var(--accent); }
+.dot { display: inline-block; width: .8rem; height: .8rem; color: var(--hue, var(--accent)); border: 2px solid; border-radius: 50%; vertical-align: -.08em; }
+.dot.declared { background: linear-gradient(90deg, currentColor 50%, transparent 50%); }
+.dot.observed { background: currentColor; }
 .legend { display: flex; flex-wrap: wrap; gap: .1rem 1.1rem; font-size: .8rem; }
 .finding { margin-top: .5rem; padding: 0 1rem; }
 summary { padding: .7rem 0; cursor: pointer; }
@@ -147,7 +154,13 @@ blockquote { margin: .25rem 0 0; padding: .5rem .8rem; border-radius: .4rem; bac
   .scale { gap: .4rem; }
   .scale a { grid-template-columns: 1fr; justify-items: center; gap: .3rem; padding: .5rem 0; }
   .scale .gist { display: none; }
-  .filters button { flex: 1 1 100%; }
+  .filters { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); }
+  .filters .search { grid-column: span 3; }
+  .filters label:last-of-type { grid-column: span 2; }
+  .headline { align-items: start; gap: 1rem; }
+  .matrix td, .matrix thead th + th { padding-inline: .25rem; }
+  .matrix thead th { vertical-align: bottom; }
+  .matrix thead span { display: inline-block; writing-mode: vertical-rl; rotate: 180deg; white-space: nowrap; }
   .servers li { grid-template-columns: auto minmax(0, 1fr); align-items: start; gap: .35rem .8rem; }
   .servers .mark { grid-row: span 3; }
   .servers .tags:empty { display: none; }

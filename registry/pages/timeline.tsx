@@ -9,7 +9,7 @@ const LONGEST = 20;
 export function Timeline({ history }: { history: readonly Claim[] }): Html {
   if (unknownHistory(history)) {
     return (
-      <section>
+      <section id="history">
         <h2>History</h2>
         <p class="notice">The history is UNKNOWN: an older scan cannot be read.</p>
       </section>
@@ -19,7 +19,7 @@ export function Timeline({ history }: { history: readonly Claim[] }): Html {
     .filter(({ drift }, index) => index === 0 || drift?.cause !== "no-change").slice(0, LONGEST);
   const omitted = history.length - steps.length;
   return (
-    <section>
+    <section id="history">
       <h2>
         History <span>{plural(history.length, "scan")}</span>
       </h2>

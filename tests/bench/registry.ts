@@ -1,18 +1,17 @@
 // A catalog of 10,000 servers and 100,000 scans beside one of 100 and 1,000, over real HTTP.
-// `deno run -A tests/bench/registry.ts [SERVERS]`. Memory is read from /proc, so it needs Linux.
+// `deno run -A tests/bench/registry.ts [SERVERS]`. Costs are read from /proc, so it needs Linux.
 import { join } from "node:path";
-import { sha256Hex } from "../../core/digest.ts";
 import { scanRecordOf } from "../../core/registry/scan_record.ts";
 import type { GradedResult } from "../../core/model.ts";
 import { NOT_LAUNCHED, resultOf } from "../../core/results.ts";
 import { parseSavedSurface } from "../../core/saved_surface.ts";
-import { openStore } from "../../registry/store/open.ts";
+import { SCAN_COLUMNS } from "../../registry/store/rows.ts";
 import { cli, folderWith, ROOT, spawnCli } from "../support/cli.ts";
-import { listening, serverOf } from "../support/registry.ts";
-import { race, report } from "./measure.ts";
+import { fillCatalog, listening, runSql, serverOf } from "../support/registry.ts";
+import { report } from "./measure.ts";
 
 const [SMALL, LARGE] = [100, Number(Deno.args[0] ?? 10_000)];
-const [SCANS_EACH, CONNECTIONS, LOOK_UPS, PAGES] = [10, 32, 10_000, 200];
+const [SCANS_EACH, CONNECTIONS, LOOK_UPS, PAGES, ROUNDS] = [10, 32, 10_000, 150, 2];
 const BARE = `import { Hono } from "hono";
   const app = new Hono().get("/servers/:slug", (c) => c.json({ slug: c.req.param("slug") }));
   Deno.serve({ hostname: "127.0.0.1", port: 0,
@@ -39,23 +38,37 @@ function typicalScan() {
   return scanRecordOf(serverOf("a"), "a", result as GradedResult, surface);
 }
 
+/** Stores one server's history, then copies it to the others in SQL, which is far quicker. */
 async function fill(path: string, size: number) {
   const scan = typicalScan();
-  await using store = await openStore(path, "create");
-  const slugs = Array.from({ length: size }, (_, index) => `server-${index}`);
-  await store.putServers(slugs.map((slug) => serverOf(slug)));
-  for (let age = SCANS_EACH; age > 0; age--) {
-    const scanned_at = new Date(Date.now() - age * 86_400_000).toISOString();
-    await store.addScans(
-      slugs.map((slug) => ({
-        ...scan,
-        id: sha256Hex(slug + age).slice(0, 32),
-        server_slug: slug,
-        scanned_at,
-      })),
-    );
-  }
+  await fillCatalog(
+    path,
+    Array.from({ length: size }, (_, index) => serverOf(`server-${index}`)),
+    Array.from({ length: SCANS_EACH }, (_, index) => ({
+      ...scan,
+      id: `scan-${index}`,
+      server_slug: "server-0",
+      scanned_at: new Date(Date.now() - (SCANS_EACH - index) * 86_400_000).toISOString(),
+    })),
+  );
+  runSql(
+    path,
+    `insert into scans(${SCAN_COLUMNS}) select id || '-' || slug, slug, ${SCAN_COLUMNS.slice(2)}
+     from scans cross join servers where slug != 'server-0'`,
+  );
 }
+
+/** Linux's own account of a process. */
+const procFile = (pid: number, name: string) => Deno.readTextFileSync(`/proc/${pid}/${name}`);
+
+function cpuMilliseconds(pid: number) {
+  const [user, system] = procFile(pid, "stat").split(") ")[1]!.split(" ").slice(11, 13);
+  return (Number(user) + Number(system)) * 10;
+}
+
+/** The high-water mark, or the present size where the kernel keeps none. */
+const megabytes = (pid: number) =>
+  Number(procFile(pid, "status").match(/Vm(?:HWM|RSS):\s*(\d+)/)![1]) * 1024 / 1e6;
 
 async function ask(count: number, urlOf: (index: number) => string) {
   let next = 0;
@@ -89,42 +102,48 @@ for (const size of [SMALL, LARGE / 10, LARGE]) await fill(db(size), size);
       stderr: "piped",
     }).spawn(),
   );
-  // The stride is prime, so the look-ups spread evenly over every server.
-  const lookUp = (url: string, size: number, count = LOOK_UPS) => () =>
-    ask(count, (index) => `${url}/servers/server-${index * 7919 % size}`);
-  const firstSmall = await milliseconds(lookUp(small.url, SMALL, SMALL)) / SMALL;
-  const firstLarge = await milliseconds(lookUp(large.url, LARGE, LARGE)) / LARGE;
-  report(`first look-up of a server, among ${LARGE}`, firstLarge, "ms");
-  report(`  against its cost among ${SMALL}`, firstLarge / firstSmall, "x", { atMost: 2 });
+  let peak = 0;
+  const watch = setInterval(() => peak = Math.max(peak, megabytes(large.pid)), 100);
 
-  const lookUps = await race({
-    small: lookUp(small.url, SMALL),
-    large: lookUp(large.url, LARGE),
-    bare: lookUp(bare.url, LARGE),
-  }, 5);
-  report(`later look-ups, spread over ${LARGE} servers`, LOOK_UPS / lookUps.large * 1000, "/s");
-  report(`  against their cost among ${SMALL}`, lookUps.large / lookUps.small, "x", { atMost: 2 });
+  /** Each server's processor time for a request: the client shares the cores, and would hide it. */
+  const costs = async (count: number, pathOf: (index: number, size: number) => string) => {
+    const spent = { small: 0, large: 0, bare: 0 };
+    const turns = [["small", small, SMALL], ["large", large, LARGE], [
+      "bare",
+      bare,
+      LARGE,
+    ]] as const;
+    for (let round = 0; round <= ROUNDS; round++) {
+      for (const [name, { url, pid }, size] of turns) {
+        if (name === "bare" && !pathOf(0, size).startsWith("/servers/")) continue;
+        const before = cpuMilliseconds(pid);
+        await ask(count, (index) => url + pathOf(index, size));
+        if (round > 0) spent[name] += (cpuMilliseconds(pid) - before) / count / ROUNDS;
+      }
+    }
+    return spent;
+  };
+  const compare = (what: string, cost: { small: number; large: number }) => {
+    report(`${what}, among ${LARGE}`, cost.large * 1000, "µs");
+    report(`  against its cost among ${SMALL}`, cost.large / cost.small, "x", { atMost: 2 });
+  };
+  // The stride is prime, so the requests spread evenly over every server.
+  const slugAt = (index: number, size: number) => `server-${index * 7919 % size}`;
+
+  const lookUps = await costs(LOOK_UPS, (index, size) => `/servers/${slugAt(index, size)}`);
+  compare("repeated look-up", lookUps);
   report("  against the rate of a bare Hono route", lookUps.bare / lookUps.large, "x", {
     atLeast: 0.5,
   });
-
-  for (
-    const [name, path] of [["catalog page", "/"], [
-      "searched catalog page",
-      "/?q=server&sort=-grade",
-    ], ["server page", "/ui/servers/server-7"]]
-  ) {
-    const pages = await race({
-      small: () => ask(PAGES, () => small.url + path),
-      large: () => ask(PAGES, () => large.url + path),
-    }, 3);
-    report(`${name}, among ${LARGE}`, pages.large / PAGES, "ms");
-    report(`  against its cost among ${SMALL}`, pages.large / pages.small, "x", { atMost: 2 });
-  }
+  const pages: Record<string, Parameters<typeof costs>[1]> = {
+    "server page, read from the database": (index, size) => `/ui/servers/${slugAt(index, size)}`,
+    "catalog page": () => "/",
+    "searched catalog page": () => "/?q=server&sort=-grade",
+  };
+  for (const [name, pathOf] of Object.entries(pages)) compare(name, await costs(PAGES, pathOf));
   await ask(3, () => `${large.url}/servers`);
-  const status = new Deno.Command("cat", { args: [`/proc/${large.pid}/status`] }).outputSync();
-  const [, peak] = new TextDecoder().decode(status.stdout).match(/Vm(?:HWM|RSS):\s*(\d+)/)!;
-  report("peak memory of the server", Number(peak) * 1024 / 1e6, "MB", { atMost: 300 });
+  clearInterval(watch);
+  report("peak memory of the server", Math.max(peak, megabytes(large.pid)), "MB", { atMost: 300 });
 }
 
 const buildEach = async (size: number) =>
