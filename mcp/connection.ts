@@ -48,7 +48,7 @@ const LONGEST_PROBE_MS = 4_000;
 const NO_TIMER_MS = 2 ** 31 - 1;
 
 const SERVER_REQUESTS: Record<ServerRequest, [ClientCapabilities, fallback: () => JsonObject]> = {
-  "roots/list": [{ roots: {} }, () => ({ roots: [] })],
+  "roots/list": [{ roots: { listChanged: true } }, () => ({ roots: [] })],
   "sampling/createMessage": [{ sampling: {} }, () => {
     throw new Error("This client has no model to sample");
   }],

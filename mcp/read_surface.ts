@@ -4,8 +4,7 @@ import { LIMITS } from "../core/limits.ts";
 import { type Surface, surfaceSchema } from "../core/surface.ts";
 import type { Connection } from "./connection.ts";
 import { type ListName, LISTS, pagesOf } from "./lists.ts";
-
-const METHOD_NOT_FOUND = -32601;
+import { METHOD_NOT_FOUND } from "./protocol.ts";
 
 export interface SurfaceReading {
   surface: Surface;

@@ -76,6 +76,18 @@ Deno.test("headers are sent and masked, and a remote suite keeps only the networ
   assert.deepEqual(await permissionsLeftAfter(["e2e", join(folder.path, "a.yaml")]), ["net"]);
 });
 
+Deno.test("a server that keeps its roots is told when a test changes them", async () => {
+  const args = JSON.stringify([fixture("e2e/keeps_roots.js")]);
+  const sees = (root: string) => `expect: { paths: { $.text: "file:///${root}" } }`;
+  const { failed } = await runSample(suiteOf(
+    { s: `{ cmd: node, args: ${args}, answers: { roots: ["file:///a"] } }` },
+    call("standing", "root", "{}", sees("a")),
+    call("own", "root", "{}", `answers: { roots: ["file:///b"] }, ${sees("b")}`),
+    call("restored", "root", "{}", sees("a")),
+  ));
+  assert.deepEqual(failed, []);
+});
+
 const namesOf = (entries: { name: string }[]) => entries.map(({ name }) => name);
 
 Deno.test("--conformance passes the SDK's servers, and warns of an unchecked Origin", async () => {

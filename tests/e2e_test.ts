@@ -41,6 +41,8 @@ Deno.test("values arrive as written, on one process, from a file saved on Window
   );
   const { failed, results } = await runSample(`\ufeff${yaml.replaceAll("\n", "\r\n")}`, [], {
     X: "x",
+    // The YAML library would print every token.
+    LOG_TOKENS: "1",
   });
   assert.deepEqual(failed, []);
   const sent = '{"n":1,"a":[1,2],"b":"007","c":"no","d":12345678901234567890,"e":"${X}","f":"x"}';
@@ -166,7 +168,7 @@ Deno.test("servers run side by side, and are shut down politely or by force", as
 });
 
 Deno.test("header and environment values reach no output and no snapshot", async () => {
-  const env = 'env: { A: canary-literal, B: "${FROM_SHELL}" }';
+  const env = 'env: { A: canary-literal, B: "${FROM_SHELL}", NODE_ENV: failed }';
   const wrong = "expect: { paths: { $.text: canary-literal } }";
   using folder = folderWith({
     "sample.yaml": suiteOf(
@@ -185,6 +187,7 @@ Deno.test("header and environment values reach no output and no snapshot", async
     const run = await cli(["e2e", "-o", format, "-r", "-l", "debug", "--update"], options);
     const snapshot = Deno.readTextFileSync(join(folder.path, "sample.yaml.snap"));
     assert.doesNotMatch(run.stdout + run.stderr + snapshot, /canary/);
+    assert.match(run.stdout, /Assertion failed/);
     for (const text of [run.stdout, run.stderr, snapshot]) assert.match(text, /\[redacted\]/);
   }
 });

@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import { parseDuration } from "../../core/duration.ts";
 import { REVISIONS } from "../../core/e2e/revisions.ts";
+import { SANDBOX_CHOICES } from "../../core/model.ts";
 import { statOf } from "../../scanners/files.ts";
 import { type CommandDefinition, EXIT, oneOf, repeatable, usageError } from "../command.ts";
 import type { Flags } from "../e2e/settings.ts";
@@ -8,7 +9,6 @@ import { keepOnly } from "../permissions.ts";
 import { stdout } from "../terminal.ts";
 
 const DEFAULT_FILE = "sample.yaml";
-const SANDBOXES = ["auto", "deno", "bwrap", "docker", "none"] as const;
 const FOR_SUITES = ["test", "update", "watch"];
 
 const e2e: CommandDefinition<Omit<Flags, "sandbox"> & { sandbox?: string | true }> = {
@@ -43,7 +43,7 @@ const e2e: CommandDefinition<Omit<Flags, "sandbox"> & { sandbox?: string | true 
       .option("-r, --raw", "print each response in full")
       .option("--update", "record snapshots")
       .option("--watch", "run again when a suite or a source file changes")
-      .option("--sandbox [kind]", `confine stdio servers: ${SANDBOXES.join(", ")}`)
+      .option("--sandbox [kind]", `confine stdio servers: ${SANDBOX_CHOICES.join(", ")}`)
       .addOption(repeatable("--mount <path>", "let a confined server read this"))
       .addOption(repeatable("--allow-net <host[:port]>", "let a confined server contact this host"))
       .option("--schema", "print the JSON Schema of a suite, for editors")
@@ -63,11 +63,14 @@ const e2e: CommandDefinition<Omit<Flags, "sandbox"> & { sandbox?: string | true 
   },
 
   async run({ operands: given, flags: { sandbox: word, ...rest }, launchLine }) {
-    const kind = SANDBOXES.find((known) => known === String(word).toLowerCase());
+    const kind = SANDBOX_CHOICES.find((known) => known === String(word).toLowerCase());
     // In `--sandbox suite.yaml`, the option has swallowed a file or a target.
     const swallowed = typeof word === "string" && !kind ? [word] : [];
     if (swallowed.some((text) => /^[a-z]+$/i.test(text)) && !statOf(swallowed[0]!)) {
-      throw usageError(`Unknown sandbox "${word}": choose from ${SANDBOXES.join(", ")}`, "e2e");
+      throw usageError(
+        `Unknown sandbox "${word}": choose from ${SANDBOX_CHOICES.join(", ")}`,
+        "e2e",
+      );
     }
     const operands = [...swallowed, ...given];
     const flags: Flags = { ...rest, sandbox: word === undefined ? undefined : kind ?? "auto" };

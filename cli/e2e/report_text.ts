@@ -10,6 +10,7 @@ const MARKS: Record<TestResult["status"], [Style, string]> = {
   skipped: ["dim", "skip"],
 };
 const WIDTH = 80;
+const SHORTEST_NOTE = 8;
 
 /** Renders results one by one as they come, under a heading for each run of one server's tests. */
 export class ResultLines {
@@ -25,11 +26,11 @@ export class ResultLines {
     this.#server = server;
     const [style, mark] = MARKS[status];
     const shown = printable(name).padEnd(28);
-    const time = (status === "skipped" || notRun ? "" : formatDuration(durationMs))
-      .padStart(6);
+    const wasSent = status !== "skipped" && !notRun && durationMs > 0;
+    const time = (wasSent ? formatDuration(durationMs) : "").padStart(6);
     const note = (this.raw ? undefined : remark) ?? failures[0]?.title ?? "";
-    const room = Math.max(24, WIDTH - shown.length - 17);
-    const said = clip(printable(note.slice(0, 4 * room)), room);
+    const room = WIDTH - shown.length - 17;
+    const said = room < SHORTEST_NOTE ? "" : clip(printable(note.slice(0, 4 * room)), room);
     const line = `  ${paint(style, mark)}  ${shown} ${paint("dim", `${time}  ${said}`.trimEnd())}`;
     const body = this.raw && response ? `\n${printableJson(response)}` : "";
     return heading + line.trimEnd() + body;

@@ -1,14 +1,15 @@
 import type { Mask } from "../../core/e2e/masking.ts";
 import { countOf, type Report } from "../../core/e2e/results.ts";
 import type { ServerSpec } from "../../core/e2e/suite_schema.ts";
+import type { SandboxChoice } from "../../core/model.ts";
 import { clip, printable } from "../../core/printable.ts";
 import { redactTokens } from "../../core/secrets.ts";
 import type { RunOptions } from "../../mcp/e2e/runner.ts";
 import { bareLaunchers, sandboxedLaunchers } from "../../scanners/e2e/launchers.ts";
-import type { SandboxChoice } from "../../scanners/sandboxes/choose.ts";
 import { EXIT } from "../command.ts";
 import { type Permission, TO_LAUNCH } from "../permissions.ts";
 import { stderr, stdout } from "../terminal.ts";
+import { BatchedLines } from "./batched_lines.ts";
 import { renderEnding, ResultLines } from "./report_text.ts";
 
 export interface Flags {
@@ -34,6 +35,7 @@ export interface Flags {
 
 const LEVELS = ["debug", "info", "warn", "error"];
 const LONGEST_LOG = 4_000;
+const progress = new BatchedLines(stdout);
 
 /** How these flags have servers started, and their progress shown. */
 export function runOptionsOf(
@@ -50,6 +52,7 @@ export function runOptionsOf(
     mask,
     log(level, server, text): void {
       if (LEVELS.indexOf(level) < LEVELS.indexOf(flags.logLevel)) return;
+      progress.flush();
       const hidden = redactTokens(
         clip(mask.text(text), level === "debug" ? LONGEST_LOG : 200),
       );
@@ -58,7 +61,7 @@ export function runOptionsOf(
       );
     },
     onResult(result): void {
-      if (flags.output === "text") stdout.print(lines.render(result));
+      if (flags.output === "text") progress.print(lines.render(result));
     },
   };
 }
@@ -77,6 +80,7 @@ export async function conclude(
   report: Report,
   { output }: Flags,
 ): Promise<number> {
+  progress.flush();
   if (output === "json") {
     stdout.printJson((await import("./report_json.ts")).reportJson(report));
   } else if (output === "junit") {

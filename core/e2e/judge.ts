@@ -23,6 +23,11 @@ export interface Evidence {
   outputSchema?: Validator;
 }
 
+const PAIRING_HELP = {
+  "out of order": 'Each item is in the list, but not in this order. "contains" ignores order.',
+  nearest: "No item of the list matches. The nearest is shown.",
+};
+
 /** What paths, schemas, snapshots and captures look at. */
 export function responseOf({ result, error }: Reply): JsonObject {
   return result ?? { error };
@@ -53,12 +58,9 @@ export function capture(
   const faults: Fault[] = [];
   for (const [name, path] of Object.entries(paths)) {
     const value = valueAt(response, path);
+    const at = ["capture", name];
     if (value !== undefined) values.set(name, value);
-    else {faults.push({
-        title: "Nothing to capture",
-        at: ["capture", name],
-        ...near(response, path),
-      });}
+    else faults.push({ title: "Nothing to capture", at, ...near(response, path) });
   }
   return { values, faults };
 }
@@ -124,6 +126,7 @@ function resultFaults(response: JsonObject, expected: JsonObject | undefined): F
     label: `${showRoute(first.actual)} ${how}${more.length ? `, and ${more.length} more` : ""}`,
     at: ["expect", "result", ...first.expected],
     onKey: first.found === undefined,
+    help: first.pairing && PAIRING_HELP[first.pairing],
     expected,
     // An empty object would not show what came instead.
     actual: first.found === undefined && first.actual.length === 1 ? response : relevant,

@@ -50,6 +50,18 @@ Deno.test("each kind of expectation can pass and can fail", async () => {
   }
 });
 
+Deno.test("a list that does not match says whether its order or an item is at fault", () => {
+  const helpFor = (list: unknown[]) =>
+    judge({ name: "t", method: "m", expect: { result: { list } } }, {
+      reply: { result },
+      durationMs: 0,
+      lookup: () => undefined,
+    })[0]!.help;
+  assert.match(helpFor([3, 1])!, /not in this order/);
+  assert.match(helpFor([{ a: 2 }])!, /nearest/);
+  assert.equal(helpFor([1, { a: 2 }, 3]), undefined);
+});
+
 Deno.test("a value holds itself, and whatever does not hold has a mismatch to show", () => {
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(

@@ -59,13 +59,14 @@ export class Mask {
     return mapStrings(value, this.#distinctive);
   }
 
+  /** A title and a help are our own sentences: a gap in one would only tell the word behind it. */
   failure({ title, label, expected, actual, help, place }: Failure): Failure {
     return {
-      title: this.text(title),
+      title: this.#distinctive(title),
       label: label && this.text(label),
       expected: this.value(expected),
       actual: this.value(actual),
-      help: help && this.text(help),
+      help: help && this.#distinctive(help),
       place: place && { ...place, source: mapStrings(place.source, this.text) },
     };
   }

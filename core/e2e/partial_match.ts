@@ -7,6 +7,8 @@ export interface Mismatch {
   /** To what stands in its place, which differs where a list has further items. */
   actual: Route;
   found: unknown;
+  /** Why an item of a list was compared with this one. */
+  pairing?: "out of order" | "nearest";
 }
 
 export interface Comparison {
@@ -56,8 +58,15 @@ function compareLists(actual: unknown[], expected: unknown[]): Comparison {
     next = at + 1;
     return descend(index, at, compare(actual[at], item));
   });
+  const mismatches = parts.flatMap((part) => part.mismatches);
+  const [first] = mismatches;
+  if (
+    first && expected.every((item) => holds(actual, [item])) && actual.length >= expected.length
+  ) {
+    first.pairing = "out of order";
+  } else if (first && actual.length > expected.length) first.pairing ??= "nearest";
   return {
-    mismatches: parts.flatMap((part) => part.mismatches),
+    mismatches,
     relevant: parts.map((part) => part.relevant).filter((item) => item !== undefined),
   };
 }
@@ -73,9 +82,9 @@ function nearest(items: unknown[], from: number, wanted: unknown): number {
 
 function descend(expected: string | number, actual: string | number, part: Comparison): Comparison {
   const mismatches = part.mismatches.map((mismatch) => ({
+    ...mismatch,
     expected: [expected, ...mismatch.expected],
     actual: [actual, ...mismatch.actual],
-    found: mismatch.found,
   }));
   return { ...part, mismatches };
 }

@@ -35,6 +35,12 @@ const ADVICE: Record<string, string> = {
   lt: 'Did you mean "below"?',
 };
 
+/** Keys that take the user's own mapping, whose members are often written a level too high. */
+const HOLDERS: Record<string, string> = {
+  equals: 'An object to compare with goes under "equals" or "contains".',
+  content: `The form's fields go under "content".`,
+};
+
 /** Turns zod's issues into faults that say what was probably meant. */
 export function faultsOf(issues: readonly Issue[], base: Route = []): Fault[] {
   const faults = issues.flatMap((issue) => explain(issue, [...base, ...issue.path as Route]));
@@ -52,14 +58,12 @@ function parentOf(route: Route): string {
 
 function explain(issue: Issue, at: Route): Fault[] {
   if (issue.code === "unrecognized_keys") {
-    const known = keysAt(at);
+    const known = schemasAt(at).flatMap(({ properties }) => Object.keys(properties ?? {}));
     return issue.keys.map((key) => ({
       title: `Unknown key "${key}"`,
       at: [...at, key],
       onKey: true,
-      help: (Object.hasOwn(ADVICE, key) && !closestWord(key, known)?.startsWith(key[0]!)
-        ? ADVICE[key]
-        : undefined) ?? suggestion(key, known),
+      help: adviceOn(key, known),
     }));
   }
   if (issue.input === undefined && issue.code === "invalid_type") {
@@ -75,10 +79,17 @@ function explain(issue: Issue, at: Route): Fault[] {
   }
   const kinds = [...new Set(kindsIn(issue))];
   const title = kinds.length > 0 ? `Expected ${kinds.join(" or ")}` : issue.message;
-  const help = kinds[0] === "text" && typeof issue.input !== "object"
+  const help = kinds.includes("text") && typeof issue.input !== "object"
     ? "Put quotes around it."
-    : "docs/e2e.md describes each key, and `mcp-trust e2e --schema` teaches them to an editor.";
-  return [{ title, at, help }];
+    : schemasAt(at).find(({ description }) => description)?.description as string | undefined;
+  return [{ title, at, help: help ?? "docs/e2e.md describes each key." }];
+}
+
+function adviceOn(key: string, known: string[]): string {
+  const closest = closestWord(key, known);
+  if (Object.hasOwn(ADVICE, key) && !closest?.startsWith(key[0]!)) return ADVICE[key]!;
+  const holder = closest ? undefined : known.find((name) => Object.hasOwn(HOLDERS, name));
+  return holder ? `${HOLDERS[holder]} ${suggestion(key, known)}` : suggestion(key, known);
 }
 
 function isWrongKind(issue: Issue): boolean {
@@ -89,23 +100,21 @@ function isWrongKind(issue: Issue): boolean {
 
 function kindsIn(issue: Issue): string[] {
   if (issue.code === "invalid_union") return issue.errors.flat().flatMap(kindsIn);
+  if (issue.code === "invalid_value" && issue.values[0] === true) return ["true"];
   return issue.code === "invalid_type" ? [KINDS[issue.expected] ?? issue.expected] : [];
 }
 
 let published: JsonObject | undefined;
 
-function keysAt(route: Route): string[] {
+/** The published schemas that a value may fit, each choice followed by its branches. */
+function schemasAt(route: Route): JsonObject[] {
   const branches = (schema: unknown): JsonObject[] =>
-    !isObject(schema)
-      ? []
-      : Array.isArray(schema.anyOf)
-      ? schema.anyOf.flatMap(branches)
-      : [schema];
+    isObject(schema) ? [schema, ...[schema.anyOf].flat().flatMap(branches)] : [];
   let schemas = branches(published ??= suiteJsonSchema());
   for (const step of route) {
     schemas = schemas.flatMap(({ properties, items, additionalProperties }) =>
       branches((properties as JsonObject | undefined)?.[step] ?? items ?? additionalProperties)
     );
   }
-  return schemas.flatMap(({ properties }) => Object.keys(properties ?? {}));
+  return schemas;
 }

@@ -8,7 +8,7 @@ import { type Fault, type Route, SuiteError } from "./results.ts";
 import { faultsOf } from "./schema_faults.ts";
 import { SuiteFile } from "./suite_file.ts";
 import { type ServerSpec, suiteSchema, type SuiteSpec, type TestSpec } from "./suite_schema.ts";
-import { NAME, substitute } from "./variables.ts";
+import { editorVariablesIn, NAME, substitute } from "./variables.ts";
 
 /** A file of tests that has been found sound. */
 export interface Suite extends SuiteSpec {
@@ -74,6 +74,9 @@ function* serverFaults(server: ServerSpec): Generator<Fault> {
     const title = `"${key}" has no meaning for a ${isLocal ? "stdio" : "remote"} server`;
     yield { title, at: [key], onKey: true, help: 'Remove it, or change the "type".' };
   }
+  for (const { name, at } of editorVariablesIn(server)) {
+    yield { title: `Cannot fill in \${env:${name}}`, at, help: `Write \${${name}}.` };
+  }
   if (server.type === "sse" && server.protocol === "2026-07-28") {
     yield {
       title: "This revision has no SSE transport",
@@ -109,7 +112,7 @@ function* testFaults(test: TestSpec, suite: SuiteSpec): Generator<Fault> {
     if (known.includes(name)) continue;
     yield { title: `Unknown server "${name}"`, at: ["server", index], help: choose(name) };
   }
-  yield* tried(["timeout"], test.timeout, parseDuration);
+  yield* tried(["timeout"], test.timeout, checkDuration);
   for (const [name, path] of Object.entries(test.capture ?? {})) {
     if (!new RegExp(`^${NAME}$`).test(name)) {
       const help = "Use letters, digits and _.";
@@ -121,7 +124,7 @@ function* testFaults(test: TestSpec, suite: SuiteSpec): Generator<Fault> {
 }
 
 function* expectFaults(expect: NonNullable<TestSpec["expect"]>): Generator<Fault> {
-  yield* tried(["within"], expect.within, parseDuration);
+  yield* tried(["within"], expect.within, checkDuration);
   for (const [path, check] of Object.entries(expect.paths ?? {})) {
     yield* tried(["paths", path], path, checkPath, true);
     const pattern = isObject(check) ? check.matches as string | undefined : undefined;
@@ -139,6 +142,14 @@ function* expectFaults(expect: NonNullable<TestSpec["expect"]>): Generator<Fault
     const help = "A JSON-RPC error comes instead of a result, and a tool error inside one.";
     yield { title: 'Expect "error" or "toolError", not both', at: ["error"], onKey: true, help };
   }
+}
+
+/** Taken as seconds, a `within: 500` that meant milliseconds could never fail. */
+function checkDuration(text: string): void {
+  if (/^[\d.]+$/.test(text.trim())) {
+    throw new InputError(`The time ${text} has no unit`, `Write ${text}ms or ${text}s.`);
+  }
+  parseDuration(text);
 }
 
 function* tried(

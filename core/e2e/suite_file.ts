@@ -1,3 +1,4 @@
+import process from "node:process";
 import {
   Composer,
   type CST,
@@ -29,11 +30,21 @@ const TOO_DEEP = `It nests over ${LIMITS.nesting} levels`;
 const ADVICE: Record<string, string> = {
   MULTIPLE_DOCS: "Put each suite in a file of its own.",
   DUPLICATE_KEY: "Remove one of the two. Several checks of one path go in one mapping.",
+  TAB_AS_INDENT: "Indent with spaces.",
   LIMIT: "Simplify the file, or split it.",
 };
+/** What a line that cannot be read may show, and the advice for it. */
+const SLIPS: [RegExp, string][] = [
+  [/^```/, "Remove the Markdown fence around the suite."],
+  [/\u00a0/, "This line has a no-break space, as from a web page. Type a plain one."],
+  [
+    /[[{].{0,500}\$(?:\{|\S*\[)/,
+    'Inside { } or [ ], put quotes around "${NAME}" and around a JSONPath.',
+  ],
+];
 /** Where YAML's `8080`, `1.10` or `true` can only mean that text. */
 const TEXT_ROUTE =
-  /^(?:servers\n.*\n(?:cmd|cwd|(?:args|env|headers)\n.*)|tests\n\d+\n(?:name|server(?:\n\d+)?|timeout|expect\n(?:within|paths\n.*\ntype)))$/;
+  /^(?:servers\n.*\n(?:cmd|cwd|(?:args|env|headers)\n.*)|tests\n\d+\n(?:name|server(?:\n\d+)?|timeout|expect\n(?:within|error\nmessage|paths\n.*\n(?:type|matches))))$/;
 /** Where one of a few words is expected, in any letter case. */
 const CASELESS_ROUTE =
   /^(?:servers\n.*\ntype|tests\n\d+\nexpect\npaths\n.*\ntype|\w+\n.*\nanswers\nelicitation(?:\n\d+)?\naction)$/;
@@ -56,7 +67,10 @@ export class SuiteFile {
       uniqueKeys: false,
       logLevel: "error",
     } as const;
-    const [document, second] = new Composer(options).compose(this.#tokens(), true, text.length);
+    const [document, second] = withoutEnvironment(() => {
+      const [first, next] = new Composer(options).compose(this.#tokens(), true, text.length);
+      return [first, next];
+    });
     if (second) throw this.#unreadable("MULTIPLE_DOCS", "It has several documents", second.range);
     this.#document = document!;
     // An unknown tag is only a warning to the parser, but it would silently change a value.
@@ -109,12 +123,13 @@ export class SuiteFile {
     const parser = new Parser(this.#lines.addNewLine);
     this.#lines.addNewLine(0);
     let links = 0;
+    const excess = (what: string): SuiteError =>
+      this.#unreadable("LIMIT", what, [parser.offset - 1, parser.offset]);
     for (const lexeme of new Lexer().lex(this.text)) {
-      const at = [parser.offset, parser.offset + 1];
-      yield* parser.next(lexeme);
-      if (parser.stack.length > LIMITS.nesting) throw this.#unreadable("LIMIT", TOO_DEEP, at);
-      if (/^[&*]/.test(lexeme) && ++links > MOST_ALIASED) {
-        throw this.#unreadable("LIMIT", `It has over ${MOST_ALIASED} anchors and aliases`, at);
+      for (const token of parser.next(lexeme)) yield token;
+      if (parser.stack.length > LIMITS.nesting) throw excess(TOO_DEEP);
+      if ((lexeme[0] === "&" || lexeme[0] === "*") && ++links > MOST_ALIASED) {
+        throw excess(`It has over ${MOST_ALIASED} anchors and aliases`);
       }
     }
     yield* parser.end();
@@ -176,7 +191,8 @@ export class SuiteFile {
     if (!isScalar(node) || !node.range) return;
     if (isSensitive(route) && node.source) this.#hidden.push([node.range[0], node.range[1]]);
     if (typeof node.value === "string") {
-      if (CASELESS_ROUTE.test(route.join("\n"))) node.value = node.value.toLowerCase();
+      const isCaseless = /[A-Z]/.test(node.value) && CASELESS_ROUTE.test(route.join("\n"));
+      if (isCaseless) node.value = node.value.toLowerCase();
       return;
     }
     const isText = TEXT_ROUTE.test(route.join("\n"));
@@ -205,10 +221,8 @@ export class SuiteFile {
   #unreadable(code: string, message: string, [start = 0, end = 0]: readonly number[]): SuiteError {
     const place = this.#placeAt(start, Math.max(end, start + 1));
     const line = this.text.slice(start - place.column + 1).split("\n", 1)[0]!;
-    const help = ADVICE[code] ??
-      (/[[{].{0,500}\$(?:\{|\S*\[)/.test(line.slice(0, 1000))
-        ? 'Inside { } or [ ], put quotes around "${NAME}" and around a JSONPath.'
-        : "Correct the YAML there. A value with special characters needs quotes.");
+    const help = ADVICE[code] ?? SLIPS.find(([slip]) => slip.test(line.slice(0, 1000)))?.[1] ??
+      "Correct the YAML there. A value with special characters needs quotes.";
     // Some of the parser's messages end by quoting the text.
     const cause = place.source ? message.split("; please")[0] : message.split(/: |; | [!|>\\]/)[0];
     return new SuiteError([{ title: `Cannot read the YAML: ${cause}`, place, help }]);
@@ -216,6 +230,17 @@ export class SuiteFile {
 }
 
 type ExactJson = typeof JSON & { rawJSON(text: string): unknown };
+
+/** The parser asks for LOG_TOKENS at every token, which is slow, and would print the secrets. */
+function withoutEnvironment<T>(work: () => T): T {
+  const { env } = process;
+  process.env = {};
+  try {
+    return work();
+  } finally {
+    process.env = env;
+  }
+}
 
 function keyOf({ key }: Pair): string {
   if (!isScalar(key)) return "";

@@ -27,18 +27,26 @@ const answers = z.strictObject({
   sampling: oneOrMore(sampling).optional()
     .describe("The model's reply, as text or a whole result, or a list to give in turn."),
   roots: z.array(z.union([text, z.strictObject({ uri: text, name: z.string().optional() })]))
-    .optional().describe("Folders or file: URIs."),
+    .optional().describe("A list of folders or file: URIs."),
 }).describe("Canned answers to the server's own requests.");
 
 const server = z.strictObject({
   type: z.enum(["stdio", "http", "sse"]).optional()
     .describe("By default stdio with a cmd, and found by trying with a url."),
-  cmd: text.optional().describe("The program that starts a stdio server."),
-  args: z.array(word).nullish(),
-  env: z.record(z.string(), word).nullish().describe("Added to the environment. Masked in output."),
+  cmd: text.optional().describe(
+    `The program that starts a stdio server. Its arguments go in "args".`,
+  ),
+  args: z.array(word).nullish().describe(
+    "One item for each argument, as in [server.js, --port, 80].",
+  ),
+  env: z.record(z.string(), word).nullish().describe(
+    "NAME: value pairs for its environment. Masked in output.",
+  ),
   cwd: text.optional().describe("Relative to this file. By default the runner's own folder."),
   url: text.optional(),
-  headers: z.record(z.string(), word).nullish().describe("Sent with requests. Masked in output."),
+  headers: z.record(z.string(), word).nullish().describe(
+    "Name: value pairs, sent with requests. Masked in output.",
+  ),
   protocol: z.enum(REVISIONS).optional().describe("Speak exactly this revision."),
   answers: answers.optional(),
 });
@@ -105,15 +113,17 @@ const test = z.strictObject({
   params: mapping.nullish(),
   timeout: duration.optional(),
   answers: answers.optional(),
-  expect: expect.optional(),
+  expect: expect.optional().describe("Checks of the reply. Without any, it must not be an error."),
   capture: z.record(z.string(), text).optional()
     .describe("Names for values of the result, by JSONPath. Later tests use them as ${name}."),
 });
 
 export const suiteSchema = z.strictObject({
-  version: z.literal([1, "1"], "This release reads version 1").optional(),
+  version: z.literal([1, "1"], "This release reads version 1").optional()
+    .describe("Write 1, or leave it out."),
   servers: z.record(z.string(), server),
-  tests: z.array(test).min(1, "The file has no tests"),
+  tests: z.array(test).min(1, "The file has no tests")
+    .describe("A list of tests, such as: - { name: lists tools, method: tools/list }"),
 });
 
 export type SuiteSpec = z.infer<typeof suiteSchema>;

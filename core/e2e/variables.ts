@@ -5,6 +5,7 @@ import type { Route } from "./results.ts";
 export const NAME = "[A-Za-z_]\\w*";
 /** `${NAME}` or `${NAME:-default}`. A doubled `$` keeps `${` as it is. */
 const REFERENCE = new RegExp(`\\$\\$\\{|\\$\\{(${NAME})(?::-([^{}]*))?\\}`, "g");
+const EDITOR_REFERENCE = new RegExp(`\\$\\$\\{|\\$\\{env:(${NAME})\\}`, "g");
 
 /** A variable's value; undefined if it has none. */
 export type Lookup = (name: string) => unknown;
@@ -15,13 +16,24 @@ export interface Reference {
   at: Route;
 }
 
-export function* referencesIn(value: unknown, at: Route = []): Generator<Reference> {
+export function referencesIn(value: unknown): Generator<Reference> {
+  return matchesIn(value, REFERENCE, []);
+}
+
+/** Each `${env:NAME}`, which comes along when a server is copied from an editor's settings. */
+export function editorVariablesIn(value: unknown): Generator<Reference> {
+  return matchesIn(value, EDITOR_REFERENCE, []);
+}
+
+function* matchesIn(value: unknown, pattern: RegExp, at: Route): Generator<Reference> {
   if (typeof value === "string" && value.includes("${")) {
-    for (const [, name, fallback] of value.matchAll(REFERENCE)) {
+    for (const [, name, fallback] of value.matchAll(pattern)) {
       if (name) yield { name, hasDefault: fallback !== undefined, at };
     }
   } else if (typeof value === "object" && value !== null) {
-    for (const [key, child] of Object.entries(value)) yield* referencesIn(child, [...at, key]);
+    for (const [key, child] of Object.entries(value)) {
+      yield* matchesIn(child, pattern, [...at, key]);
+    }
   }
 }
 

@@ -21,6 +21,8 @@ export function requestsAnswered(all: (Answers | undefined)[]): ServerRequest[] 
 export class CannedAnswers {
   #current: Answers;
   #turns = { elicitation: 0, sampling: 0 };
+  /** The roots that the server last asked for, and may have kept. */
+  #rootsGiven?: string;
 
   /** @param folder What a root's path is relative to. */
   constructor(private readonly standing: Answers = {}, private readonly folder: string) {
@@ -35,18 +37,27 @@ export class CannedAnswers {
       const given = typeof reply === "string" ? { content: { type: "text", text: reply } } : reply;
       return { role: "assistant", model: "mcp-trust", stopReason: "endTurn", ...given };
     },
-    "roots/list": () => ({
-      roots: (this.#current.roots ?? []).map((root) => {
-        if (typeof root !== "string") return root;
-        const isUri = /^\w{2,}:/.test(root);
-        return { uri: isUri ? root : pathToFileURL(resolve(this.folder, root)).href };
-      }),
-    }),
+    "roots/list": () => {
+      this.#rootsGiven = JSON.stringify(this.#roots());
+      return { roots: this.#roots() };
+    },
   };
 
-  beginTest(answers?: Answers): void {
+  /** Returns whether the server holds roots that are no longer the ones to give. */
+  beginTest(answers?: Answers): boolean {
     this.#current = { ...this.standing, ...answers };
     this.#turns = { elicitation: 0, sampling: 0 };
+    const isStale = !!this.#rootsGiven && this.#rootsGiven !== JSON.stringify(this.#roots());
+    if (isStale) this.#rootsGiven = undefined;
+    return isStale;
+  }
+
+  #roots(): JsonObject[] {
+    return (this.#current.roots ?? []).map((root) => {
+      if (typeof root !== "string") return root;
+      const isUri = /^\w{2,}:/.test(root);
+      return { uri: isUri ? root : pathToFileURL(resolve(this.folder, root)).href };
+    });
   }
 
   /** The last of a list is given again for as long as the server asks. */

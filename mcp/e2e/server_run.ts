@@ -13,8 +13,8 @@ import { isObject, type JsonObject } from "../../core/json.ts";
 import { plural } from "../../core/printable.ts";
 import { closestWord } from "../../core/suggest.ts";
 import { LISTS } from "../lists.ts";
-import { bounded } from "./bounded.ts";
 import { CannedAnswers, requestsAnswered } from "./answers.ts";
+import { bounded } from "./bounded.ts";
 import { type Launchers, Session } from "./session.ts";
 import { ToolIndex } from "./tool_index.ts";
 
@@ -96,8 +96,9 @@ export class ServerRun implements AsyncDisposable {
     const params = substitute(spec.params ?? undefined, lookup);
     const timeoutMs = spec.timeout ? parseDuration(spec.timeout) : this.settings.timeoutMs;
     const isCall = spec.method === "tools/call";
+    const hasNewRoots = this.#answers.beginTest(substitute(spec.answers, lookup));
+    if (hasNewRoots) await this.#session.announceRoots(timeoutMs);
     const tool = isCall ? await this.#tools.find(String(params?.name)) : undefined;
-    this.#answers.beginTest(substitute(spec.answers, lookup));
     const started = performance.now();
     const outcome = await this.#session.send(spec.method, params, timeoutMs, tool);
     const durationMs = performance.now() - started;
@@ -175,7 +176,9 @@ export class ServerRun implements AsyncDisposable {
     const meant = known.includes(word) ? undefined : closestWord(word, known);
     const at = unlisted ? ["params", "name"] : ["method"];
     if (meant) return { at, help: `Did you mean "${meant}"?` };
-    return unlisted && known.length > 0 ? { at, label: "the server lists no such tool" } : {};
+    if (!unlisted || known.length === 0) return {};
+    const help = 'A tool that asks for something may be listed only once "answers" has it.';
+    return { at, label: "the server lists no such tool", help };
   }
 
   /** A server that has stopped answering must not cost every later test its whole time. */
@@ -212,7 +215,8 @@ export class ServerRun implements AsyncDisposable {
       status: faults.length > 0 ? "failed" : "passed",
       durationMs: 0,
       response: null,
-      failures: faults.map((fault) => file.locate(fault, route)),
+      failures: faults.map((fault) => file.locate(fault, route))
+        .sort(({ place: a }, { place: b }) => a!.line - b!.line || a!.column - b!.column),
       place: file.placeOf([...route, "name"], { withSource: faults.length > 0 }),
       ...details,
     };

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { formatDuration } from "../../core/duration.ts";
 import type { Reply } from "../../core/e2e/judge.ts";
 import type { Failure } from "../../core/e2e/results.ts";
@@ -33,6 +34,8 @@ const LIST_OF_METHOD = new Map(
 );
 /** Stderr is another pipe, so its last words may come a moment after the reply. */
 const STDERR_LAG_MS = 20;
+/** Nothing in the protocol says when a server has taken up new roots. */
+const NEW_ROOTS_MS = 100;
 
 /** One server from start to stop. Nothing that the server does makes it throw. */
 export class Session implements AsyncDisposable {
@@ -103,9 +106,17 @@ export class Session implements AsyncDisposable {
     }
   }
 
+  /** Lets a server that keeps its roots ask again. From 2026-07-28 it asks with each call. */
+  async announceRoots(timeoutMs: number): Promise<void> {
+    if (this.connection?.client.getProtocolEra() === "modern") return;
+    await this.send("notifications/roots/list_changed", undefined, timeoutMs);
+    await this.send("ping", undefined, timeoutMs);
+    await delay(NEW_ROOTS_MS);
+  }
+
   /** Hostile, and not yet masked. */
   async stderr(): Promise<string | undefined> {
-    if (this.process && !this.lost) await new Promise((go) => setTimeout(go, STDERR_LAG_MS));
+    if (this.process && !this.lost) await delay(STDERR_LAG_MS);
     return this.process?.stderrTail() || undefined;
   }
 

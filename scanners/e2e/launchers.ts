@@ -57,7 +57,7 @@ export function sandboxedLaunchers(options: LaunchOptions): Launchers {
   };
 }
 
-export function workingFolderOf({ cwd }: ServerSpec, folder: string): string {
+function workingFolderOf({ cwd }: ServerSpec, folder: string): string {
   const path = cwd === undefined ? Deno.cwd() : absolutePath(cwd, folder);
   if (statOf(path)?.isDirectory) return path;
   throw new InputError(`Its folder "${path}" does not exist`, '"cwd" is relative to the suite.');

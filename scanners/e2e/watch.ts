@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { dirname, join, resolve } from "node:path";
+import { sha256Hex } from "../../core/digest.ts";
 import { statOf } from "../files.ts";
 
 /** Not data or logs, which a server under test writes itself. */
@@ -70,9 +70,7 @@ function entriesOf(folder: string): Deno.DirEntry[] {
 
 function digestOf(path: string): string {
   try {
-    return statOf(path)?.isFile
-      ? createHash("sha1").update(Deno.readFileSync(path)).digest("hex")
-      : "";
+    return statOf(path)?.isFile ? sha256Hex(Deno.readFileSync(path)) : "";
   } catch {
     return "";
   }
