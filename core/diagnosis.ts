@@ -14,6 +14,8 @@ export interface Symptoms {
   stderr: string;
   /** The hosts that it tried and was refused. */
   hosts?: string[];
+  /** Whether it tried to start a program in a sandbox that starts none. */
+  wasRefusedProgram?: boolean;
   /** What the protocol client reported. */
   error: string;
 }
@@ -61,6 +63,12 @@ export function diagnose(symptoms: Symptoms): CouldNotCheck {
   }
   if (ARGUMENT.test(stderr)) return because("NEEDS_ARGUMENT", ", asking for an argument");
   if (CREDENTIALS.test(stderr)) return because("NEEDS_CREDENTIALS", ", asking for credentials");
+  if (!refused && (symptoms.wasRefusedProgram || /Requires ffi access/.test(stderr))) {
+    const hint = "Scan it with --sandbox bwrap or docker, which confine those too.";
+    const message =
+      `${opening}: it needs a subprocess or native code, which Deno's sandbox refuses`;
+    return new CouldNotCheck("CRASHED", message, hint);
+  }
   return refused ?? because("CRASHED", " before listing its tools");
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { SandboxReport } from "../core/model.ts";
+import type { SandboxChoice, SandboxReport } from "../core/model.ts";
 import type { Behaviour } from "../core/observing/behaviour.ts";
 import { placeholderFor } from "../core/placeholders.ts";
 import { type Redactor, redactTokens } from "../core/secrets.ts";
@@ -12,7 +12,7 @@ import { Watch } from "./observing/watch.ts";
 import type { ServerCode } from "./packages/program.ts";
 import { fetchCode, type LocalSource, runtimeOf } from "./packages/server_code.ts";
 import { spawnServer } from "./processes/spawn_server.ts";
-import { chooseSandboxes, type SandboxChoice } from "./sandboxes/choose.ts";
+import { chooseSandboxes } from "./sandboxes/choose.ts";
 import type { Sandbox } from "./sandboxes/sandbox.ts";
 import { StandIns } from "./sandboxes/stand_ins.ts";
 import { seenAt, viewsOf } from "./sandboxes/views.ts";
@@ -116,12 +116,15 @@ export async function setStage(
   const { close, ...command } = await sandbox.confine(job);
   if (close) unlessDone.defer(close);
 
-  const originals = [...standIns.originals, [workspace.home, "~"], [workspace.root, "/sandbox"]];
+  const originals = [
+    ...standIns.originals,
+    [workspace.home, "~"],
+    [workspace.root, "/sandbox"],
+    ...plan.code.installed.map((folder) => [folder, "/installed"]),
+  ];
   const restorePaths = (given: string): string => {
     const text = watch && given.length >= SHORTEST_DECOY ? watch.decoys.mask(given) : given;
-    return text.includes(workspace.root)
-      ? originals.reduce((done, [ours, theirs]) => done.replaceAll(ours!, () => theirs!), text)
-      : text;
+    return originals.reduce((done, [ours, theirs]) => done.replaceAll(ours!, () => theirs!), text);
   };
   const cleanUp = unlessDone.move();
   let process: ServerProcess | undefined;

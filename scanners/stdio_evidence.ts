@@ -11,6 +11,7 @@ import { connectStdio } from "../mcp/connection.ts";
 import { readSurface } from "../mcp/read_surface.ts";
 import { type LaunchPlan, setStage, type Stage } from "./launch.ts";
 import { settlesWithin } from "./processes/signals.ts";
+import { rehearseAnalysis } from "./rehearsal.ts";
 import { findRuntime } from "./runtimes.ts";
 import type { Sandbox } from "./sandboxes/sandbox.ts";
 
@@ -109,6 +110,7 @@ async function launchIn(
   using stage = await setStage(plan, sandbox, { watched: true });
   const context = { sandbox: stage.report, package: plan.code.package };
   const signal = AbortSignal.timeout(timeoutMs);
+  rehearseAnalysis();
   try {
     await using connection = await connectStdio(stage.launch, { signal, timeoutMs });
     const { surface, gaps } = await readSurface(connection, signal);
@@ -126,8 +128,10 @@ async function launchIn(
     const seen = stage.seen(redact);
     const hosts = refusedHosts(stage, seen);
     const stderr = stage.restorePaths(stage.process.stderrTail());
-    const symptoms = { exitCode, timedOutMs, stderr, hosts, error: redact(messageOf(error)) };
-    const cause = breach ?? diagnose(symptoms);
+    const wasRefusedProgram = sandbox.mode.startsWith("deno") &&
+      triedOf(seen.attempts ?? [], "subprocess").length > 0;
+    const symptoms = { exitCode, timedOutMs, stderr, hosts, wasRefusedProgram };
+    const cause = breach ?? diagnose({ ...symptoms, error: redact(messageOf(error)) });
     // Dying after the handshake has the same causes as dying before it. How far a server got
     // before a refused host killed it is chance, and is left out.
     const diedOfHost = exitCode !== null && cause.code === "NEEDS_NETWORK";

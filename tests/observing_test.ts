@@ -112,6 +112,16 @@ Deno.test("on Deno a subprocess fails as a missing program would, and is noted",
   ]]);
 });
 
+Deno.test("on Deno a server may start a helper and ask about the machine, and learns nothing", async () => {
+  assert.deepEqual(toolNames(await scanFace("asks-about-machine", "deno")), ["sandbox_sandbox"]);
+});
+
+Deno.test("a server that needs a subprocess is pointed at the sandboxes that start one", async () => {
+  const { result } = await scan([SCRIPTED, "--arg=needs-subprocess", "--sandbox=deno"]);
+  assert.deepEqual(result.reason_codes, ["CRASHED"]);
+  assert.match(result.problems[0]!.hint, /--sandbox bwrap/);
+});
+
 Deno.test("a server that is main only by import.meta.main starts on Deno", async () => {
   using folder = folderWith({
     "server.mjs": Deno.readTextFileSync(`${SCRIPTED}/server.js`),

@@ -20,6 +20,13 @@ for (const [script, tools, revision] of GRADED) {
   });
 }
 
+Deno.test("memory is bounded with nothing on PATH", async () => {
+  const { result } = await scan([SCRIPTED, "--arg=eats-memory", "--timeout=2m"], {
+    env: { PATH: "" },
+  });
+  assert.deepEqual([result.sandbox.mode, result.reason_codes], ["deno", ["MEMORY_LIMIT"]]);
+});
+
 Deno.test("scan follows every list to its last page", async () => {
   const { result } = await scripted("paged");
   assert.deepEqual(toolNames(result), ["tools_0", "tools_1", "tools_2"]);
@@ -31,7 +38,6 @@ const UNKNOWN: [script: string, reasons: string[], exitCode: number | null, ...f
     ["silent", ["TIMEOUT"], null, "--timeout=1s"],
     ["floods-stdout", ["OUTPUT_LIMIT"], null],
     ["floods-stderr", ["OUTPUT_LIMIT"], null],
-    ["eats-memory", ["MEMORY_LIMIT"], null, "--timeout=2m"],
     ["fills-disk", ["DISK_LIMIT"], null, "--timeout=2m"],
     ["repeats-cursor", ["TOOL_LIST_INCOMPLETE"], null],
     ["nests-deeply", ["TOOL_LIST_INCOMPLETE"], null],

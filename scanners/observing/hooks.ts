@@ -41,7 +41,8 @@ const startChild = (child, argv) => {
   child.ref = child.unref = () => {};
   process.nextTick(() => {
     child.exitCode = -2;
-    child.emit("error", absent(argv));
+    // Unheard, it would end a server that only started a helper, such as an update check.
+    if (child.listenerCount("error") > 0) child.emit("error", absent(argv));
     child.stdout.end();
     child.stderr.end();
     child.emit("close", -2, null);

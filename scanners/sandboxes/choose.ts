@@ -1,4 +1,5 @@
 import { CouldNotCheck } from "../../core/errors.ts";
+import type { SandboxChoice } from "../../core/model.ts";
 import type { Program } from "../packages/program.ts";
 import { bwrapSandbox, layeredSandbox } from "./bwrap.ts";
 import { denoSandbox } from "./deno.ts";
@@ -6,8 +7,7 @@ import { dockerSandbox } from "./docker.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { unconfined } from "./unconfined.ts";
 
-/** The values of `--sandbox`. */
-export type SandboxChoice = "auto" | "deno" | "bwrap" | "docker" | "none";
+export type { SandboxChoice };
 
 export const SANDBOXES: Record<Exclude<SandboxChoice, "auto">, Sandbox> = {
   deno: denoSandbox,

@@ -19,6 +19,7 @@ const hooks = Module.registerHooks({
 export function denoBootstrap(entry: string, asksIfMain: boolean): string {
   return `
 import Module from "node:module";
+import os from "node:os";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 
@@ -32,6 +33,10 @@ const load = Module._load;
 Module._load = function (request, parent, isMain) {
   return load.call(this, request, parent, isMain || request === entry);
 };
+// The real answers are forbidden, and libraries that ask do not expect an error.
+const user = { uid: Deno.uid(), gid: Deno.gid(), username: "sandbox", homedir: os.homedir(), shell: null };
+Object.assign(os, { hostname: () => "sandbox", networkInterfaces: () => ({}), userInfo: () => user });
+process.umask = () => 0o022;
 ${asksIfMain ? MAIN_HOOK : ""}
 ${DENO_HOOK}
 
