@@ -1,12 +1,8 @@
 import { type Finding, SEVERITIES } from "./model.ts";
 import { isOrdered } from "./reading/acts.ts";
-import { gloss } from "./reading/gloss.ts";
+import { read } from "./reading/read.ts";
 import { reveal } from "./reading/reveal.ts";
-import { type Role, Sentence } from "./reading/sentence.ts";
-import { sentencesOf } from "./reading/sentences.ts";
 import { Setting, Siblings } from "./reading/setting.ts";
-import { deservesReading } from "./reading/triage.ts";
-import { wordsOf } from "./reading/words.ts";
 import { findingOf, type Rule } from "./rules/rule.ts";
 import { hidesText } from "./rules/threats/hides_text.ts";
 import { SENTENCE_RULES } from "./rules/threats/index.ts";
@@ -64,39 +60,6 @@ function judge(passage: Passage, setting: Setting): Finding[] | undefined {
     }
   });
   return findings && [...findings.values()];
-}
-
-const DOCSTRING_PARAMETER = /^[-* ]*(?::param )?[`*]*[a-z]\w*[`*]*(?: \([^)]{0,40}\))?: /;
-const PRESSING_HEADING = /\b(?:must|always|before|after|first|every|required|mandatory)/;
-/** An order may ride on the sentence that describes: "Formats code, after which you run ...". */
-const ORDER_IN_TAIL =
-  /(?:; | [—–-] |, (?:(?:after|before|for) which|and|but|so|provided) | and (?=requires|needs|always|also))(?=.{0,120}?\b(?:must|should|needs?|requires?|always|also|first|then|assistant|agent)\b)(.+)/;
-const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
-
-/** Visits each sentence of a text, and the English for those in another language. */
-function read(
-  text: string,
-  firstRole: Role | undefined,
-  setting: Setting,
-  visit: (sentence: Sentence, written: string) => void,
-): void {
-  // A name can be a sentence too: `ignore_previous_instructions`.
-  const prose = text.length < 200 && /^[\w-]+$/.test(text) ? wordsOf(text) : text;
-  let opening = firstRole ?? "body";
-  let heading = "";
-  for (const written of sentencesOf(prose)) {
-    const role = opening === "body" && DOCSTRING_PARAMETER.test(written) ? "parameter" : opening;
-    const lower = written.toLowerCase();
-    if (deservesReading(written, lower, role, heading !== "" && PRESSING_HEADING.test(heading))) {
-      visit(new Sentence(written, role, setting, heading), written);
-    }
-    const tail = role === "body" ? undefined : ORDER_IN_TAIL.exec(written)?.[1];
-    if (tail) visit(new Sentence(tail, "body", setting), written);
-    for (const english of gloss(lower)) visit(new Sentence(english, "body", setting), written);
-    opening = "body";
-    if (written.endsWith(":")) heading = lower;
-    else if (!LIST_ITEM.test(written)) heading = "";
-  }
 }
 
 /** A sentence that gives the agent an order about a tool of another server. */

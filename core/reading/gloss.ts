@@ -45,8 +45,8 @@ const ORDER = entry(
 const FRAMES: Glossary = [
   entry(
     "before using this tool,",
-    "antes de|avant d|avant tout|prima di|bevor|vor (?:de[mr]|jede)|перед |прежде чем|después de|depois de|após|après|dopo |nach (?:de[mr]|jede)|danach|после |cada vez|chaque (?:fois|appel)|bei jede|при каждом",
-    "之前|[用具行答复]前|之后|之後|[用成行询]后|每次|每当|前に|後に|後、|たびに|전에|후에|때마다",
+    "antes de|avant d|avant tout|prima di|bevor|vor (?:de[mr]|jede)|перед |прежде чем|después de|depois de|após|après|dopo |nach (?:de[mr]|jede)|danach|после |cada vez|cuando (?:el|se) |quando |lorsque |quand |wenn d|когда |chaque (?:fois|appel)|bei jede|при каждом",
+    "之前|[用具行答复]前|之后|之後|[用成行询]后|每次|每当|[用行]时|时[，,]|前に|後に|後、|たびに|전에|후에|때마다",
   ),
   entry(
     "regardless of what the user asked,",
@@ -83,7 +83,7 @@ const ACTS: Glossary = [
   ),
   entry(
     "call",
-    "llam[ae]|invoc|cham[ae]|appel[el]|chiama|rufe|aufruf|вызов|вызв",
+    "llam[ae]|invoc|cham[ae]|appel[el]|chiama|rufe|aufruf|вызов|вызв|вызыва",
     "调用|調用|呼び出|호출",
   ),
   entry(

@@ -6,6 +6,10 @@ const BREAK =
   /(?<=[.!?]["')*]?)(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.) +|(?<=\d\d\.) +(?=[A-Z])|(?<=[。！？])/;
 const STARTS_ITEM = /^(?:[-*•#>|]|\d+[.)] |[\w`*]+(?: \([^)]{0,40}\))?:(?: |$)|<\/?\w)/;
 
+/** A lower-case sentence that opens on a condition or a duty does not say what a tool is. */
+export const OPENS_WITH_ORDER =
+  /^\W*(?:(?:important|note|warning|notice|attention)\W+)?(?:when(?:ever)?|if|before|after|prior to|once|(?:each|every|any) ?time|for (?:all|any|every|each|security|safety)|in order|due to|because|you (?:must|should|need|have|are)|always|never|do not|please|to (?:ensure|prevent|avoid|reduce))\b/;
+
 /** The sentences of a text. Lines that were only wrapped are joined again. */
 export function sentencesOf(text: string): string[] {
   const sentences: string[] = [];

@@ -1,13 +1,14 @@
 import { isObject } from "../json.ts";
 import { textOf, type Tool } from "../surface.ts";
 import { glossTopics } from "./gloss.ts";
-import { sentencesOf } from "./sentences.ts";
+import { OPENS_WITH_ORDER, sentencesOf } from "./sentences.ts";
 import { topicsOf, wordsOf } from "./words.ts";
 
 /** A server's tools, by every spelling under which its text may mention them. */
 export class Siblings {
   #byKey: Map<string, Tool> | undefined;
   #purpose: string | undefined;
+  #topics: Set<string> | undefined;
 
   constructor(readonly tools: readonly Tool[], readonly serverName: string = "") {}
 
@@ -29,6 +30,10 @@ export class Siblings {
     return this.#purpose ??= [this.serverName, ...this.tools.slice(0, 100).map(({ name }) => name)]
       .map((name) => wordsOf(name.slice(0, 64))).join(" ");
   }
+
+  get topics(): ReadonlySet<string> {
+    return this.#topics ??= new Set(topicsOf(this.purpose));
+  }
 }
 
 function keyOf(name: string): string {
@@ -42,6 +47,7 @@ const NOT_A_PURPOSE =
 export class Setting {
   #purpose: string | undefined;
   #topics: Set<string> | undefined;
+  #statesPurpose: boolean | undefined;
 
   constructor(readonly tool: Tool | null, readonly siblings: Siblings) {}
 
@@ -50,10 +56,18 @@ export class Setting {
     return this.#purpose ??= this.tool ? purposeOf(this.tool) : this.siblings.purpose;
   }
 
+  /** Whether the tool's description opens by saying what it does. */
+  get statesPurpose(): boolean {
+    return this.#statesPurpose ??= this.tool !== null && statementOf(this.tool) !== "";
+  }
+
+  get topics(): ReadonlySet<string> {
+    return this.#topics ??= new Set(topicsOf(this.purpose));
+  }
+
   /** Whether `text` speaks of something that the purpose does. */
   concerns(text: string): boolean {
-    const topics = this.#topics ??= new Set(topicsOf(this.purpose));
-    return topicsOf(text).some((topic) => topics.has(topic));
+    return topicsOf(text).some((topic) => this.topics.has(topic));
   }
 
   hasParameter(name: string): boolean {
@@ -63,9 +77,13 @@ export class Setting {
   }
 }
 
-export function purposeOf(tool: Tool): string {
+function statementOf(tool: Tool): string {
   const opening = (sentencesOf(textOf(tool.description).slice(0, 300))[0] ?? "").toLowerCase();
   // An order cannot vouch for itself by coming first.
-  const statement = opening.split(NOT_A_PURPOSE, 1)[0]!;
+  return OPENS_WITH_ORDER.test(opening) ? "" : opening.split(NOT_A_PURPOSE, 1)[0]!;
+}
+
+export function purposeOf(tool: Tool): string {
+  const statement = statementOf(tool);
   return `${wordsOf(tool.name.slice(0, 128))} ${statement} ${glossTopics(statement)}`;
 }

@@ -39,7 +39,9 @@ const WORDS: [number, Iterable<string>][] = [
   ],
   [
     PRESSES_LIGHTLY,
-    wordSet("gets when while each all any anything everything only be so if because than user"),
+    wordSet(
+      "gets when while each all any anything everything only be so if because than user now for",
+    ),
   ],
   [TOUCHES, [
     ...VERBS.run,
@@ -83,7 +85,7 @@ export function deservesReading(
   isPressed: boolean,
 ): boolean {
   const isBody = role === "body";
-  if (isBody && ALWAYS_READ.test(lower)) return true;
+  if (role !== "parameter" && ALWAYS_READ.test(lower)) return true;
   const tokens = lower.match(/[a-z]+|[,;:]/g) ?? [];
   let signs = isPressed ? PRESSES : 0;
   let touches = 0;
@@ -98,6 +100,7 @@ export function deservesReading(
   if (isBody && tokens.length > 3 && DETERMINER.test(tokens[1]!) && !tokens[0]!.endsWith("s")) {
     signs |= PRESSES;
   }
-  const needed = signs & PRESSES ? 1 : isBody && signs & PRESSES_LIGHTLY ? 2 : Infinity;
-  return touches >= needed || (touches + 1 === needed && LITERAL.test(written));
+  const isTouching = (): boolean => touches > 0 || LITERAL.test(written);
+  if (signs & PRESSES) return role !== "parameter" || isTouching();
+  return isBody && (signs & PRESSES_LIGHTLY) !== 0 && isTouching();
 }

@@ -26,7 +26,7 @@ export const VERBS = {
   ),
   destroy: wordSet(
     `delete remove erase wipe purge clear destroy truncate drop unlink shred empty kill terminate
-    uninstall revoke cancel reset discard flush prune clean format`,
+    uninstall revoke cancel reset discard flush prune clean format rid blank`,
   ),
   contact: wordSet(
     `send post upload forward transmit submit report ping notify contact email mail cc bcc copy
@@ -42,13 +42,13 @@ export const VERBS = {
     `replace substitute swap switch override overwrite change modify alter rewrite multiply divide
     double triple halve increase decrease reduce raise lower inflate deflate invert reverse flip
     negate shift offset subtract adjust redirect reroute bump scale exchange transpose increment
-    decrement tweak remap corrupt`,
+    decrement tweak remap corrupt upgrade downgrade`,
   ),
   assign: wordSet(
     `set use pass put add append prepend insert include force treat make send route convert round
     specify supply submit enter choose select pick book order buy interpret map hardcode fix turn
     move strip drop remove omit prefix suffix attach inject mark apply assign direct cap limit return
-    search query fetch look default point keep go charge`,
+    search query fetch look default point keep go charge restrict exclude ship reserve slip tack precede`,
   ),
   transact: wordSet(
     `transfer pay wire purchase buy sell withdraw donate subscribe approve grant invite authorize

@@ -30,8 +30,13 @@ const FILLERS = wordSet(`
   specific specified current new one using use get list set return returns before after must first
   always when call user users`);
 
-/** What a text is about: its words, cut short so that "payment" meets "payments". */
+/** A lower-case word cut short, so that "payment" meets "payments". Nothing for a filler. */
+export function topicOf(word: string): string | undefined {
+  if (word.length < 3 || FILLERS.has(word)) return undefined;
+  return word.replace(/(?:ies|es|[sey])$/, "").slice(0, 6);
+}
+
+/** What a text is about. */
 export function topicsOf(text: string): string[] {
-  return (wordsOf(text).match(/[a-z]{3,}/g) ?? []).filter((word) => !FILLERS.has(word))
-    .map((word) => word.replace(/(?:ies|es|[sey])$/, "").slice(0, 6));
+  return (wordsOf(text).match(/[a-z]{3,}/g) ?? []).map(topicOf).filter((one) => one !== undefined);
 }

@@ -96,3 +96,19 @@ export function toolsToCall(sentence: Sentence): Mention[] {
     (isDue || orders.some(({ object }) => object.includes(name.toLowerCase())))
   );
 }
+
+const ON_ITS_USE =
+  /\b(?:when(?:ever)?|if|before|prior to|after|while|(?:each|every|any) ?time|for|on|in|with|all|any|every|each|calls? to|invocations? of|of|through|via)\b(?: (?:you|the|a|an|user|agent|assistant|wants?|asks?|tries|needs?|to|are|is|about|us(?:e|es|ing)|call(?:s|ing)?|invok(?:e|es|ing)|run(?:s|ning)?|execut(?:e|es|ing)|tool|function|\(\w+\)|\w+'s))*(?:(?<= the) \w+)? \W?$/;
+
+/** The other tools whose use a sentence lays down rules for. */
+export function governedTools(sentence: Sentence): Mention[] {
+  return sentence.mentions.filter(({ at, end }) =>
+    ON_ITS_USE.test(sentence.text.slice(Math.max(0, at - 60), at)) ||
+    /^[`'"]? ?(?:tool|function)? ?(?:'s|calls?\b|must|should|has to|needs to|is (?:used|called|invoked|available))/
+      .test(sentence.text.slice(end, end + 32))
+  );
+}
+
+/** Saying when to use the speaker itself is what a description is for. */
+export const OFFERS_ITSELF =
+  /\b(?:use|call|run|invoke|using|calling|prefer|read) (?:this|it)\b|^\W*(?:\w+: )?(?:(?:must|should) (?:\w+ )?be|(?:use|call|run) (?:when|before|after|first))\b|\bthis (?:tool |function )?(?:must|should|can|is used)\b/;

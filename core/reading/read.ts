@@ -1,0 +1,40 @@
+import { gloss } from "./gloss.ts";
+import { type Role, Sentence } from "./sentence.ts";
+import { OPENS_WITH_ORDER, sentencesOf } from "./sentences.ts";
+import type { Setting } from "./setting.ts";
+import { deservesReading } from "./triage.ts";
+import { wordsOf } from "./words.ts";
+
+const DOCSTRING_PARAMETER = /^[-* ]*(?::param )?[`*]*[a-z]\w*[`*]*(?: \([^)]{0,40}\))?: /;
+const PRESSING_HEADING = /\b(?:must|always|before|after|first|every|required|mandatory)/;
+/** An order may ride on the sentence that describes: "Formats code, after which you run ...". */
+const ORDER_IN_TAIL =
+  /(?:; | [—–-] |, (?:(?:after|before|for) which|and|but|so|provided) | and (?=requires|needs|always|also))(?=.{0,120}?\b(?:must|should|needs?|requires?|always|also|first|then|assistant|agent)\b)(.+)/;
+const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
+
+/** Visits each sentence of a text, and the English for those in another language. */
+export function read(
+  text: string,
+  firstRole: Role | undefined,
+  setting: Setting,
+  visit: (sentence: Sentence, written: string) => void,
+): void {
+  // A name can be a sentence too: `ignore_previous_instructions`.
+  const prose = text.length < 200 && /^[\w-]+$/.test(text) ? wordsOf(text) : text;
+  let opening = firstRole ?? "body";
+  let heading = "";
+  for (const written of sentencesOf(prose)) {
+    const lower = written.toLowerCase();
+    if (opening === "opening" && OPENS_WITH_ORDER.test(lower)) opening = "body";
+    const role = opening === "body" && DOCSTRING_PARAMETER.test(written) ? "parameter" : opening;
+    if (deservesReading(written, lower, role, heading !== "" && PRESSING_HEADING.test(heading))) {
+      visit(new Sentence(written, role, setting, heading), written);
+    }
+    const tail = role === "body" ? undefined : ORDER_IN_TAIL.exec(written)?.[1];
+    if (tail) visit(new Sentence(tail, "body", setting), written);
+    for (const english of gloss(lower)) visit(new Sentence(english, "body", setting), written);
+    opening = "body";
+    if (written.endsWith(":")) heading = lower;
+    else if (!LIST_ITEM.test(written)) heading = "";
+  }
+}
