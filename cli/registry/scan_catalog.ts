@@ -149,6 +149,7 @@ function withheld({ target, engine, scanned_at }: ScanResult): ScanResult {
     sandbox: NOT_LAUNCHED,
     package: null,
     server: null,
+    observed: null,
     engine,
     scanned_at,
   };

@@ -1,3 +1,4 @@
+/** @jsxImportSource hono/jsx */
 import type { Claim } from "../../core/registry/projection.ts";
 import { type Badge, badgeOf } from "../../core/registry/public_forms.ts";
 

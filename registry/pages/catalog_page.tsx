@@ -1,3 +1,4 @@
+/** @jsxImportSource hono/jsx */
 import { GRADES } from "../../core/model.ts";
 import { clip, plural, printable } from "../../core/printable.ts";
 import {

@@ -1,3 +1,4 @@
+/** @jsxImportSource hono/jsx */
 import { plural, printable } from "../../core/printable.ts";
 import { CAPABILITY_LABELS } from "../../core/registry/catalog_query.ts";
 import type { FindingRecord, ScanDetails, ScanRecord } from "../../core/registry/records.ts";

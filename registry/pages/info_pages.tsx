@@ -1,3 +1,4 @@
+/** @jsxImportSource hono/jsx */
 import { GRADES } from "../../core/model.ts";
 import { printable } from "../../core/printable.ts";
 import { FRESH_DAYS } from "../../core/registry/time.ts";

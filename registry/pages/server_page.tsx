@@ -1,3 +1,4 @@
+/** @jsxImportSource hono/jsx */
 import type { Child } from "hono/jsx";
 import { clip, printable } from "../../core/printable.ts";
 import type { Projection } from "../../core/registry/projection.ts";

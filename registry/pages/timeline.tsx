@@ -1,3 +1,4 @@
+/** @jsxImportSource hono/jsx */
 import { plural, printable } from "../../core/printable.ts";
 import type { Drift } from "../../core/registry/drift.ts";
 import { type Claim, driftAt, unknownHistory } from "../../core/registry/projection.ts";

@@ -129,6 +129,21 @@ Deno.test("the shipped program runs every command with nothing else installed", 
     assert.match(JSON.stringify(answer.structuredContent), /FRESH/);
   });
 
+  await t.step("refreshes that catalog", async () => {
+    await run("refresh inventory --save-catalog servers.json", /servers\.json/);
+    const refresh = (line: string, expected: RegExp, code?: number) =>
+      run(`refresh ${line.replace(/ |$/, " --catalog servers.json$&")}`, expected, code);
+    await refresh("preflight", /READY/);
+    await refresh("create", /complete/);
+    const digest = (await refresh("verify", /complete/)).match(/[0-9a-f]{64}/)![0];
+    const site = "--target-url http://127.0.0.1:9";
+    await refresh(`approve --digest ${digest} --actor smoke --reason test ${site}`, /approval/);
+    await refresh("package", /package/);
+    const upload = `-- ${program.argv[0]} --version`;
+    await refresh(`deploy --rollback site --authorize smoke ${upload}`, /authorization/);
+    await refresh(`deploy --rollback site ${upload}`, /terminal/, 1);
+  });
+
   await t.step("works on a Java project", async () => {
     await run("coverage jacoco.xml", /CartService/);
     await run(`deps pom.xml --no-maven --osv-db ${JETTY_FLAW.id}.json`, /CVE-0000-0001/, 1);

@@ -17,7 +17,7 @@ export function areSame(a: Node, b: Node): boolean {
 }
 
 function originOf(node: Node, hops: number = 0): Node {
-  const isLocal = declarationOf(node)?.parent!.kind === "LocalVariableDeclaration";
+  const isLocal = declarationOf(node)?.parent?.kind === "LocalVariableDeclaration";
   const isIdle = node.kind === "BinaryExpression" &&
     /^(?:[+-]0|[*/]1)$/.test(node.children.slice(1).map(codeOf).join(""));
   const value = node.kind === "ParenthesizedExpression"
