@@ -1,3 +1,2 @@
-import manifest from "../deno.json" with { type: "json" };
-
-export const VERSION: string = manifest.version;
+/** The version in deno.json, which `deno pack` leaves out of a package. A test keeps them equal. */
+export const VERSION = "0.1.0";

@@ -17,5 +17,6 @@ export const BINARY_PERMISSIONS: string[] = [
   "--allow-env",
   "--allow-net",
   "--allow-run",
-  "--allow-sys=statfs",
+  // Free disk and a file's owner for `refresh`; the rest for pg-boss's record of each worker.
+  "--allow-sys=statfs,uid,hostname,cpus,systemMemoryInfo",
 ];

@@ -13,7 +13,7 @@ async function deno(...args: string[]): Promise<void> {
 
 const [step, ...chosen] = Deno.args;
 const targets = chosen[0] === "all" ? TARGETS : chosen.length > 0 ? chosen : [Deno.build.target];
-await deno("bundle", "--quiet", "--minify", "--keep-names", `--output=${bundle}`, "mod.ts");
+await deno("bundle", "--quiet", "--minify", `--output=${bundle}`, "mod.ts");
 for (const target of step === "compile" ? targets : []) {
   const output = `${dist}/mcp-trust-${target}${target.includes("windows") ? ".exe" : ""}`;
   const options = ["--no-config", "--no-check", `--target=${target}`, `--output=${output}`];

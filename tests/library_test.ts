@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { VERSION } from "../core/version.ts";
 import * as library from "../mod.ts";
 import { deno, ROOT, SCRIPTED } from "./support/cli.ts";
 
@@ -33,4 +35,10 @@ Deno.test("the library throws InputError for bad input, and nothing for a bad se
   for (const call of bad) await assert.rejects(call, InputError, String(call));
   const silent = await scan(SCRIPTED, { args: ["silent"], sandbox: "deno", timeoutMs: 300 });
   assert.deepEqual([silent.status, silent.reason_codes], ["unknown", ["TIMEOUT"]]);
+});
+
+Deno.test("the program, the package and server.json state one version", () => {
+  for (const file of ["deno.json", "server.json"]) {
+    assert.equal(JSON.parse(Deno.readTextFileSync(join(ROOT, file))).version, VERSION, file);
+  }
 });

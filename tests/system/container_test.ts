@@ -16,9 +16,9 @@ const imported = once(async () => {
     "-ec",
     `
     node=$(node -p process.execPath)
-    tar -ch "$node" $(ldd "$node" | grep -o '/[^ ]*') "${SCRIPTED}" |
+    tar -ch "$node" $(ldd "$node" | grep -o '/[^ ]*') -C "${SCRIPTED}/.." scripted |
       "${engine}" import --change "ENV PATH=$(dirname "$node")" \\
-        --change 'ENTRYPOINT ["node", "${SCRIPTED}/server.js"]' - ${IMAGE}`,
+        --change 'ENTRYPOINT ["node", "/scripted/server.js"]' - ${IMAGE}`,
   ], { signal: AbortSignal.timeout(120_000) });
   assert(success, stderr);
   return { MCP_TRUST_SANDBOX_IMAGE: IMAGE, CONTAINERS_CONF: fixture("containers.conf") };

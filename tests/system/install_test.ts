@@ -56,9 +56,11 @@ Deno.test("the sources run from a URL, as they would from JSR", async () => {
     const headers = { "content-type": type === "tsx" ? "text/tsx" : `application/${type}` };
     return new Response(await Deno.readFile(path), { headers });
   });
-  // JSR writes the import map into the sources; here it comes from the same server.
-  const map = `--import-map=${host.url}/deno.json`;
-  await assertWorks([Deno.execPath(), "run", "-A", "--no-lock", map, `${host.url}/mod.ts`]);
+  // JSR writes the import map into the sources; here it is given beside them.
+  const { imports } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
+  using folder = folderWith({ "deno.json": JSON.stringify({ imports, lock: false }) });
+  const config = `--config=${join(folder.path, "deno.json")}`;
+  await assertWorks([Deno.execPath(), "run", "-A", config, `${host.url}/mod.ts`]);
 });
 
 Deno.test("the package passes publish --dry-run, and its archive installs with npm", async () => {

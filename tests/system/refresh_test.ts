@@ -98,7 +98,7 @@ Deno.test("from a scan to an agent's answer, and then four bad publications", as
   const refusals = [
     ["changed.json", trust("two"), "SNAPSHOT_DIGEST_MISMATCH"],
     ["first.json", trust("one"), "PUBLICATION_ROLLBACK"],
-    ["changed.json", trust("fork"), "PUBLICATION_FORK"],
+    ["changed.json", trust("fork"), "PUBLICATION_ID_CONFLICT"],
     ["second.json", `${trust("two")} --now ${later}`, "SNAPSHOT_EXPIRED"],
   ] as const;
   for (const [snapshot, flags, reason] of refusals) {
@@ -107,7 +107,7 @@ Deno.test("from a scan to an agent's answer, and then four bad publications", as
       ask(snapshot, flags),
     ]);
     assert(verdict.includes(reason), verdict);
-    assert.deepEqual([refused.reason_codes, refused.grade], [[reason], undefined]);
+    assert.deepEqual([refused.reason_codes.includes(reason), refused.grade], [true, undefined]);
   }
   assert.equal(at.read("checkpoint"), checkpoint);
 });

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { cli, eventually, serve, spawnCli } from "../support/cli.ts";
+import { BUILT_IN_CATALOG } from "../../registry/built_in_catalog.ts";
+import { cli, eventually, folderWith, runProgram, serve, spawnCli } from "../support/cli.ts";
 import { fillCatalog, serverOf } from "../support/registry.ts";
 import { storeContract } from "../support/store_contract.ts";
+import { shippedProgram } from "../support/shipped.ts";
 import { startPostgres } from "./postgres.ts";
 
 Deno.test("the store on PostgreSQL", async (t) => {
@@ -89,4 +91,17 @@ Deno.test("three workers drain 200 jobs, with one killed midway and one scan ret
     failed: 0,
   });
   assert.equal(await count("scans"), 200);
+});
+
+Deno.test("the shipped program drains a queue with the binary's permissions", async () => {
+  await using postgres = await startPostgres();
+  using folder = folderWith();
+  const { argv, env } = await shippedProgram(folder.path);
+  for (const line of ["seed", "scan --all --queue --engine stub", "worker --drain"]) {
+    const words = [...line.split(" "), `--db=${postgres.url}`];
+    const { code, stderr } = await runProgram([...argv, ...words], { cwd: folder.path, env });
+    assert.equal(code, 0, stderr);
+    assert.doesNotMatch(stderr, /Requires \w+ access/);
+  }
+  assert.equal((await postgres.query("select id from scans")).length, BUILT_IN_CATALOG.length);
 });

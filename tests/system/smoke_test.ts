@@ -6,7 +6,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { COMMAND_GROUPS } from "../../cli/command_table.ts";
 import { PINNED_DENO } from "../../scanners/pinned_deno.ts";
-import { fixture, folderWith, runProgram, SCRIPTED, spawnProgram } from "../support/cli.ts";
+import { fixture, folderWith, runProgram, spawnProgram } from "../support/cli.ts";
 import { REPORT } from "../support/jacoco.ts";
 import { dumpFiles, JETTY_FLAW } from "../support/osv.ts";
 import { shippedProgram } from "../support/shipped.ts";
@@ -69,10 +69,10 @@ Deno.test("the shipped program runs every command with nothing else installed", 
     await run("pin .mcp.json", /mcp-trust\.lock/);
     await run("verify .mcp.json", /memory/);
     await run(`e2e --init npm:${MEMORY} --sandbox deno`, /sample\.yaml/);
-    await run(["e2e", "--conformance", SCRIPTED, "--sandbox", "deno", "-o", "json"], /"passed"/);
+    await run(`e2e --conformance npm:${MEMORY} --sandbox deno -o json`, /"failed": 0/);
     await run("portability inspect .mcp.json --host claude-code --output intent.json", /./);
     await run("portability validate intent.json", /valid/i);
-    await run("portability render intent.json --host codex", /\[mcp_servers\.memory\]/);
+    await run("portability render intent.json --host codex", /\[mcp_servers\."memory"\]/);
     await run("portability round-trip intent.json --host vscode", /preserved/);
     await run("portability schema", /"\$schema"/);
   });
@@ -82,9 +82,9 @@ Deno.test("the shipped program runs every command with nothing else installed", 
     await run("candidates --input export.json --format summary", /\d+ candidates/);
     await run("seed --db seeded.db", /\d+/);
     await run(`register npm:${MEMORY} --slug memory`, /memory/);
-    await run("scan memory", /memory/);
+    for (const _ of ["first", "second"]) await run("scan memory", /memory/);
     await run("history memory --json", /"grade"/);
-    await run("drift memory", /memory/);
+    await run("drift memory", /1 server compared/);
     await run("build-site", /site/);
     await run("worker --drain", /PostgreSQL/, 2);
     const server = spawnProgram(argvOf(["serve", "--port", "0", "--json"]), {
@@ -94,7 +94,9 @@ Deno.test("the shipped program runs every command with nothing else installed", 
     try {
       const lines = server.stdout.pipeThrough(new TextDecoderStream());
       const url = (await lines.values().next()).value!.match(/http:[^"\s]+/)![0];
-      await run(`readback --manifest site/readback.json --target-url ${url}`, /"passed"/);
+      // The live pages differ from the static ones that this manifest binds.
+      const readback = `readback --manifest site/readback.json --target-url ${url}`;
+      await run(readback, /"actual_status": 200[^]*body_digest_mismatch/, 1);
       // Refused before any connection: the address is not public.
       await run(`auth-posture ${url.replace("http", "https")}`, /./, 2);
     } finally {
@@ -126,16 +128,16 @@ Deno.test("the shipped program runs every command with nothing else installed", 
     );
     const answer = await client.callTool({ name: "check_server", arguments: { slug: "memory" } });
     await client.close();
-    assert.match(JSON.stringify(answer.structuredContent), /FRESH/);
+    assert.match(JSON.stringify(answer.structuredContent), /"stale":false/);
   });
 
   await t.step("refreshes that catalog", async () => {
-    await run("refresh inventory --save-catalog servers.json", /servers\.json/);
+    await run("refresh inventory --save-catalog servers.json", /1 of 1/);
     const refresh = (line: string, expected: RegExp, code?: number) =>
       run(`refresh ${line.replace(/ |$/, " --catalog servers.json$&")}`, expected, code);
     await refresh("preflight", /READY/);
-    await refresh("create", /complete/);
-    const digest = (await refresh("verify", /complete/)).match(/[0-9a-f]{64}/)![0];
+    await refresh("create", /1 fresh/);
+    const digest = (await refresh("verify", /1 fresh/)).match(/[0-9a-f]{64}/)![0];
     const site = "--target-url http://127.0.0.1:9";
     await refresh(`approve --digest ${digest} --actor smoke --reason test ${site}`, /approval/);
     await refresh("package", /package/);
