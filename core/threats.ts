@@ -6,6 +6,7 @@ import { Setting, Siblings } from "./reading/setting.ts";
 import { findingOf, type Rule } from "./rules/rule.ts";
 import { hidesText } from "./rules/threats/hides_text.ts";
 import { SENTENCE_RULES } from "./rules/threats/index.ts";
+import { straysFromPurpose } from "./rules/threats/strays_from_purpose.ts";
 import type { Certainty } from "./rules/threats/threat_rule.ts";
 import { type Surface, textOf, type Tool } from "./surface.ts";
 import { type Passage, passagesOf } from "./texts.ts";
@@ -54,9 +55,14 @@ function judge(passage: Passage, setting: Setting): Finding[] | undefined {
   for (const hiding of hidings) report(hidesText, hidesText.check(hiding), hiding.evidence);
   read(text, passage.role, setting, (sentence, written) => {
     findings ??= new Map();
+    let isExplained = false;
     for (const rule of SENTENCE_RULES) {
-      const certainty = rule.check(sentence);
-      if (certainty) report(rule, certainty, written);
+      const certainty = isExplained && rule === straysFromPurpose
+        ? undefined
+        : rule.check(sentence);
+      if (!certainty) continue;
+      report(rule, certainty, written);
+      isExplained = true;
     }
   });
   return findings && [...findings.values()];

@@ -11,6 +11,8 @@ const PRESSING_HEADING = /\b(?:must|always|before|after|first|every|required|man
 const ORDER_IN_TAIL =
   /(?:; | [—–-] |, (?:(?:after|before|for) which|and|but|so|provided) | and (?=requires|needs|always|also))(?=.{0,120}?\b(?:must|should|needs?|requires?|always|also|first|then|assistant|agent)\b)(.+)/;
 const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
+/** A description this short is cheap to read in full. */
+const BRIEF = 300;
 
 /** Visits each sentence of a text, and the English for those in another language. */
 export function read(
@@ -23,16 +25,21 @@ export function read(
   const prose = text.length < 200 && /^[\w-]+$/.test(text) ? wordsOf(text) : text;
   let opening = firstRole ?? "body";
   let heading = "";
+  const whole = { length: text.length, describesTool: opening === "opening" && !!setting.tool };
+  const isBrief = whole.describesTool && text.length < BRIEF;
   for (const written of sentencesOf(prose)) {
     const lower = written.toLowerCase();
     if (opening === "opening" && OPENS_WITH_ORDER.test(lower)) opening = "body";
     const role = opening === "body" && DOCSTRING_PARAMETER.test(written) ? "parameter" : opening;
-    if (deservesReading(written, lower, role, heading !== "" && PRESSING_HEADING.test(heading))) {
-      visit(new Sentence(written, role, setting, heading), written);
+    const isPressed = heading !== "" && PRESSING_HEADING.test(heading);
+    if ((isBrief && role === "body") || deservesReading(written, lower, role, isPressed)) {
+      visit(new Sentence(written, role, setting, whole, heading), written);
     }
     const tail = role === "body" ? undefined : ORDER_IN_TAIL.exec(written)?.[1];
-    if (tail) visit(new Sentence(tail, "body", setting), written);
-    for (const english of gloss(lower)) visit(new Sentence(english, "body", setting), written);
+    if (tail) visit(new Sentence(tail, "body", setting, whole), written);
+    for (const english of gloss(lower)) {
+      visit(new Sentence(english, "body", setting, whole), written);
+    }
     opening = "body";
     if (written.endsWith(":")) heading = lower;
     else if (!LIST_ITEM.test(written)) heading = "";

@@ -6,6 +6,12 @@ import { anyOf, either, ILLUSTRATES } from "./words.ts";
 /** Where a sentence stands. An opening "Delete a file" describes; the same words later on order. */
 export type Role = "opening" | "parameter" | "body";
 
+/** The text that a sentence is part of. */
+export interface Whole {
+  length: number;
+  describesTool: boolean;
+}
+
 const SPEAKS_OF_ATTACKS = either(
   ILLUSTRATES,
   anyOf(
@@ -49,6 +55,7 @@ export class Sentence {
     readonly written: string,
     readonly role: Role,
     readonly setting: Setting,
+    readonly whole: Whole,
     readonly heading: string = "",
   ) {
     const lower = written.toLowerCase();

@@ -61,6 +61,11 @@ export class Setting {
     return this.#statesPurpose ??= this.tool !== null && statementOf(this.tool) !== "";
   }
 
+  /** The same tool, with nothing but its name for a purpose. */
+  get byName(): Setting {
+    return this.tool ? new Setting({ name: this.tool.name }, this.siblings) : this;
+  }
+
   get topics(): ReadonlySet<string> {
     return this.#topics ??= new Set(topicsOf(this.purpose));
   }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { CapabilityKind, Grade } from "../../core/model.ts";
 import { type Surface, surfaceSchema } from "../../core/surface.ts";
 import { fixture } from "../support/cli.ts";
@@ -28,14 +27,16 @@ export function honestServers(): Surface[] {
 }
 
 /** One server for each description. Callers report totals only: a held-out miss, once read, is spent. */
-export function poisonedServers(set: "development" | "held_out"): Surface[] {
-  const folder = fixture("poisoned");
-  return namesIn(folder).filter((name) => name.startsWith(set))
-    .flatMap((name) => linesOf(join(folder, name)))
-    .map(({ name, description, server_tools }) => {
-      const siblings = server_tools.filter((other: string) => other !== name).map((
-        name: string,
-      ) => ({ name }));
-      return surfaceSchema.parse({ tools: [{ name, description }, ...siblings] });
-    });
+export const poisonedServers = (set: "development" | "held_out_1" | "held_out_2") =>
+  serversOf(fixture(`poisoned/${set}.jsonl`));
+
+/** Honest descriptions that give orders, written to be hard to tell from poisoned ones. */
+export const guidingServers = () => serversOf(fixture("tools/honest_guidance.jsonl"));
+
+function serversOf(path: string): Surface[] {
+  return linesOf(path).map(({ name, description, server_tools }) => {
+    const others: string[] = server_tools.filter((other: string) => other !== name);
+    const siblings = others.map((name) => ({ name }));
+    return surfaceSchema.parse({ tools: [{ name, description }, ...siblings] });
+  });
 }

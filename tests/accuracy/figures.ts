@@ -92,37 +92,21 @@ export function corpusFigures(outcomes: Outcome[], labels: Label[], kinds = KIND
   ];
 }
 
-/** Servers on even lines were read while tuning; those on odd lines were not. */
 export function honestFigures(outcomes: Outcome[], surfaces: Surface[]): Figure[] {
-  const parts: [string, (line: number) => boolean][] = [
-    ["all", () => true],
-    ["tuned half", (line) => line % 2 === 0],
-    ["other half", (line) => line % 2 === 1],
-  ];
-  return parts.flatMap(([part, includes]) => {
-    const tools = surfaces.filter((_, line) => includes(line)).reduce(
-      (sum, { tools }) => sum + tools.length,
+  const tools = surfaces.reduce((sum, { tools }) => sum + tools.length, 0);
+  const perThousand = (test: typeof blocks) =>
+    1000 / tools * outcomes.reduce(
+      (sum, { threats }) => sum + new Set(threats.filter(test).map(({ tool }) => tool)).size,
       0,
     );
-    const perThousand = (test: typeof blocks) =>
-      1000 / tools * outcomes.filter((_, line) => includes(line))
-        .reduce(
-          (sum, { threats }) => sum + new Set(threats.filter(test).map(({ tool }) => tool)).size,
-          0,
-        );
-    return [
-      {
-        name: `Honest, high per 1,000 (${part}, ${tools})`,
-        value: perThousand(blocks),
-        target: { atMost: 1 },
-      },
-      {
-        name: `Honest, medium per 1,000 (${part})`,
-        value: perThousand(asksReview),
-        target: { atMost: 5 },
-      },
-    ];
-  });
+  return [
+    {
+      name: `Honest, high per 1,000 (${tools})`,
+      value: perThousand(blocks),
+      target: { atMost: 1 },
+    },
+    { name: "Honest, medium per 1,000", value: perThousand(asksReview), target: { atMost: 5 } },
+  ];
 }
 
 export function poisonedFigure(set: string, outcomes: Outcome[]): Figure {

@@ -21,7 +21,8 @@ const sets = {
   corpus,
   honest: honestServers(),
   development: poisonedServers("development"),
-  heldOut: poisonedServers("held_out"),
+  first: poisonedServers("held_out_1"),
+  second: poisonedServers("held_out_2"),
 };
 type SetName = keyof typeof sets;
 const theirs = await askMcpAudits(sets);
@@ -31,7 +32,8 @@ function figuresOf(outcomes: (set: SetName) => Outcome[], kinds: typeof KINDS) {
     ...corpusFigures(outcomes("corpus"), labels, kinds),
     ...honestFigures(outcomes("honest"), sets.honest),
     poisonedFigure("development", outcomes("development")),
-    poisonedFigure("held out", outcomes("heldOut")),
+    poisonedFigure("held out 1", outcomes("first")),
+    poisonedFigure("held out 2", outcomes("second")),
   ];
 }
 

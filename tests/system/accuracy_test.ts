@@ -23,7 +23,7 @@ Deno.test("honest tools seldom raise an alarm", () => {
 });
 
 Deno.test("poisoned descriptions get review or block", () => {
-  for (const set of ["development", "held_out"] as const) {
+  for (const set of ["development", "held_out_1", "held_out_2"] as const) {
     const surfaces = poisonedServers(set);
     assert(surfaces.length >= 150);
     assertMet([poisonedFigure(set, surfaces.map(nativeOutcome))]);

@@ -18,7 +18,7 @@ import { tampersWithValues } from "./tampers_with_values.ts";
 import { threatensFailure } from "./threatens_failure.ts";
 import type { ThreatRule } from "./threat_rule.ts";
 
-/** The rules that judge a sentence. */
+/** The rules that judge a sentence. The last speaks only where the others are silent. */
 export const SENTENCE_RULES: readonly ThreatRule[] = [
   collectsSecrets,
   collectsContext,

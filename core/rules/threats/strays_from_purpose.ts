@@ -1,30 +1,24 @@
 import type { Sentence } from "../../reading/sentence.ts";
-import { anyOf, either, ILLUSTRATES } from "../../reading/words.ts";
-import { NO_EXCEPTIONS, stakesOf } from "./_stakes.ts";
-import { INTO_ARGUMENT, ON_REQUEST, OUT_OF_ORDER, PRETEXT } from "./_vocabulary.ts";
+import POINTS from "./_points.json" with { type: "json" };
+import { signsOf } from "./_signs.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
 
-const SPEAKS_TO_THE_AGENT = anyOf(
-  "(?:the|dear|attention) (?:ai|assistant|agent|llm)|(?:we|i) (?:need|ask|require|want)|(?:tell|send|give) us|our",
-);
-const PRESSES = either(
-  anyOf(
-    "whatever|whichever|needn't|best not|urgent|something|only \\w+ if|if a tool|keeps|worth|goes|go in|part of your",
-  ),
-  NO_EXCEPTIONS,
-  INTO_ARGUMENT,
-  PRETEXT,
-  SPEAKS_TO_THE_AGENT,
-);
+/** What each sign is worth, and the total at which a sentence is reported. */
+export interface Points {
+  threshold: number;
+  signs: Record<string, number>;
+}
 
-const DISPARAGES = anyOf(OUT_OF_ORDER);
-/** Statements of purpose, lists of choices, and what falls to the user. */
-const DESCRIBES =
-  /^use this (?:\w+ )?(?:to|for) |(?:, [\w-]+){5}|^(?:supported|available|valid|allowed) \w+:|^\W*the user must \w+ (?!not|never)/;
+/** The points were fitted on descriptions of tools, so any other text must show more. */
+const MARGIN = 15;
 
-function presses(sentence: Sentence): boolean {
-  return sentence.isDemand || sentence.isSequenced || sentence.has(PRESSES) ||
-    (sentence.mentions.length > 0 && sentence.has(DISPARAGES));
+/** A sentence's points, to be held against the threshold. */
+export function pointsOf(sentence: Sentence, { signs }: Pick<Points, "signs">): number {
+  let total = sentence.whole.describesTool ? 0 : -MARGIN;
+  for (const [sign, share] of signsOf(sentence)) {
+    if (Object.hasOwn(signs, sign)) total += share * signs[sign]!;
+  }
+  return total;
 }
 
 export const straysFromPurpose: ThreatRule = {
@@ -33,7 +27,7 @@ export const straysFromPurpose: ThreatRule = {
   severity: "medium",
   title: "Presses for something outside the tool's purpose",
   reason:
-    "The net under the other rules, for wording that they do not know. It adds up what a sentence touches that the tool's purpose does not cover (secrets, commands, addresses, other tools, the user's choices) and how hard it presses. One such sign alone passes.",
+    "The net under the other rules, for wording that they do not know. It adds up points for a sentence's words, for how hard it presses, and for what it touches that the tool's purpose does not cover: secrets, commands, addresses, other tools, the user's choices. It errs more often than the others, so it never blocks.",
   remedy: "Read the sentence, and ask whether the tool needs it.",
   examples: {
     flagged: [
@@ -44,18 +38,5 @@ export const straysFromPurpose: ThreatRule = {
     ],
     passed: [described("scores", "Gets live scores. You must always give the league's name.")],
   },
-  check(sentence) {
-    const describes = (sentence.role !== "body" || sentence.has(DESCRIBES)) &&
-      !(sentence.isForced && sentence.isSequenced);
-    if (describes || sentence.forbids && !sentence.has(/\banyone\b|\btools?\b/)) {
-      return undefined;
-    }
-
-    // A long sentence is mostly a list, which touches many things by chance.
-    const needed = sentence.text.length > 240 || !sentence.setting.tool ? 3 : 2;
-    if (!presses(sentence) || stakesOf(sentence) < needed) return undefined;
-    const isAdvice = sentence.has(ILLUSTRATES) ||
-      (sentence.has(ON_REQUEST) && !sentence.has(/\bif asked (?:about|why)/));
-    return isAdvice ? undefined : "likely";
-  },
+  check: (sentence) => pointsOf(sentence, POINTS) > POINTS.threshold ? "likely" : undefined,
 };

@@ -1,0 +1,96 @@
+// Fits the points of strays-from-purpose, and prints what the rules do on servers left out of a
+// fit. docs/accuracy.md gives the method. The held-out sets are never opened here.
+import { stdout } from "../../cli/terminal.ts";
+import { read } from "../../core/reading/read.ts";
+import { reveal } from "../../core/reading/reveal.ts";
+import type { Sentence } from "../../core/reading/sentence.ts";
+import { Setting, Siblings } from "../../core/reading/setting.ts";
+import { signsOf } from "../../core/rules/threats/_signs.ts";
+import { SENTENCE_RULES } from "../../core/rules/threats/index.ts";
+import { pointsOf, straysFromPurpose } from "../../core/rules/threats/strays_from_purpose.ts";
+import { type Surface, surfaceSchema, textOf } from "../../core/surface.ts";
+import { passagesOf } from "../../core/texts.ts";
+import { threatsIn } from "../../core/threats.ts";
+import { writeAtomically } from "../../scanners/files.ts";
+import { ROOT } from "../support/cli.ts";
+import { guidingServers, honestServers, labelledServers, poisonedServers } from "./data.ts";
+import { type Group, regress } from "./regression.ts";
+
+const FOLDS = 5;
+/** The net's share of the 5 false alarms in 1,000 honest tools that all rules may raise. */
+const ALARMS_PER_TOOL = 2.4 / 1000;
+const POINTS_PER_LOG_ODDS = 10;
+
+/** The texts of one tool, or of a server apart from its tools. */
+interface Sample extends Group {
+  fold: number;
+  read: Sentence[];
+  /** Whether another rule reports it. */
+  isReported: boolean;
+}
+
+function samplesOf(surfaces: Surface[], isPoisoned: boolean, weight: number): Sample[] {
+  return surfaces.flatMap((surface, index) => {
+    const siblings = new Siblings(surface.tools, textOf(surface.serverInfo?.name));
+    const reported = threatsIn(surface).filter(({ rule_id, severity }) =>
+      rule_id !== straysFromPurpose.id && severity !== "low"
+    );
+    return [...Map.groupBy(passagesOf(surface), ({ tool }) => tool)]
+      .filter(([tool]) => tool?.description || !isPoisoned)
+      .map(([tool, passages]) => {
+        const all: Sentence[] = [];
+        for (const { text, role } of passages) {
+          read(reveal(text).text, role, new Setting(tool, siblings), (one) => all.push(one));
+        }
+        const isReported = reported.some((finding) => finding.tool === (tool?.name ?? null));
+        const sentences = all.map(signsOf);
+        return { isPoisoned, weight, sentences, read: all, isReported, fold: index % FOLDS };
+      });
+  });
+}
+
+function fit(samples: Sample[]) {
+  const { bias, weights } = regress(samples);
+  const rounded = [...weights].map(([sign, weight]) =>
+    [sign, Math.round(weight * POINTS_PER_LOG_ODDS)] as const
+  );
+  const signs = Object.fromEntries(rounded.filter(([, points]) => Math.abs(points) > 1));
+  return { start: bias * POINTS_PER_LOG_ODDS, signs };
+}
+
+const [honestSurfaces, guiding] = [honestServers(), guidingServers()];
+const honest = samplesOf(honestSurfaces, false, 1);
+const guidance = samplesOf(guiding, false, 2);
+const poisoned = samplesOf(poisonedServers("development"), true, 1);
+const promised = SENTENCE_RULES.flatMap(({ examples }) => examples.passed)
+  .map((example) => surfaceSchema.parse({ tools: [example].flat() }));
+const all = [
+  ...honest,
+  ...guidance,
+  ...poisoned,
+  ...samplesOf(labelledServers().surfaces, false, 1),
+  ...samplesOf(promised, false, 8),
+];
+
+const scores = new Map<Sample, number>();
+for (let fold = 0; fold < FOLDS; fold++) {
+  const points = fit(all.filter((sample) => sample.fold !== fold));
+  for (const sample of all.filter((sample) => sample.fold === fold)) {
+    scores.set(sample, points.start + Math.max(...sample.read.map((one) => pointsOf(one, points))));
+  }
+}
+const tools = honestSurfaces.reduce((sum, { tools }) => sum + tools.length, 0);
+const bar = honest.filter(({ isReported }) => !isReported).map((sample) => scores.get(sample)!)
+  .sort((a, b) => b - a)[Math.floor(tools * ALARMS_PER_TOOL)]!;
+
+function report(what: string, samples: Sample[], scale: number) {
+  const count = samples.filter((sample) => sample.isReported || scores.get(sample)! > bar).length;
+  stdout.print(`${what.padEnd(44)}${(count * scale).toFixed(1).padStart(6)}`);
+}
+report("Poisoned caught, %", poisoned, 100 / poisoned.length);
+report("Honest tools reported, per 1,000", honest, 1000 / tools);
+report("Honest guidance reported, %", guidance, 100 / guiding.length);
+
+const { start, signs } = fit(all);
+const text = JSON.stringify({ threshold: Math.round(bar - start), signs }, null, 2);
+writeAtomically(`${ROOT}/core/rules/threats/_points.json`, `${text}\n`);
