@@ -8,7 +8,7 @@ const NAME = "mcp-trust-scan";
 /** A job whose worker has been silent this long goes to another. pg-boss allows no less. */
 const HEARTBEAT_SECONDS = 10;
 const SUPERVISE_SECONDS = 2;
-export const RETRIES = 3;
+const RETRIES = 3;
 
 const jobSchema = z.object({
   version: z.literal(1),

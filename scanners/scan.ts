@@ -45,7 +45,7 @@ export async function examine(
 }
 
 /** Fetches, starts and lists a server. Nothing returned holds a secret that the user gave it. */
-export async function gatherEvidence(target: Target, options: ScanOptions): Promise<Evidence> {
+async function gatherEvidence(target: Target, options: ScanOptions): Promise<Evidence> {
   refuseUnsafeProbe(target, options);
   const redact = redactorFor(target);
   const { timeoutMs = LIMITS.connectMs, onProgress = () => {}, probe } = options;

@@ -65,7 +65,7 @@ export function renderScanReport(report: Report, options: ReportOptions): string
   return `${reports.join(`\n\n${paint("dim", "-".repeat(WIDTH))}\n`)}\n${counts}`;
 }
 
-export function renderScan(result: ScanResult, options: TextOptions): string {
+function renderScan(result: ScanResult, options: TextOptions): string {
   const { paint } = options;
   const demo = result.engine.demo ? `${DEMO_LABEL}. ` : "";
   const why = result.status === "graded"

@@ -9,7 +9,7 @@ import {
 } from "./osv.ts";
 
 /** `UNKNOWN` stands above `LOW`: an unrated advisory may be anything. */
-export const ADVISORY_SEVERITIES = ["CRITICAL", "HIGH", "MEDIUM", "UNKNOWN", "LOW"] as const;
+const ADVISORY_SEVERITIES = ["CRITICAL", "HIGH", "MEDIUM", "UNKNOWN", "LOW"] as const;
 export type AdvisorySeverity = typeof ADVISORY_SEVERITIES[number];
 
 /** One flaw in one version of a package, however many databases list it. */

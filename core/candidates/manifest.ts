@@ -5,7 +5,7 @@ export const SOURCE_KIND = "official-mcp-registry-export";
 
 /** From most to least wanted, which is the order of a manifest. */
 export const FRESHNESS = ["fresh", "aging", "unknown", "stale", "deprecated", "deleted"] as const;
-export const MODES = [
+const MODES = [
   "no-auth-sandboxed",
   "networked-sandboxed",
   "credentialed-sandboxed",

@@ -8,7 +8,7 @@ type Miss = Pick<Fault, "label" | "expected" | "actual">;
 /** Says how the value falls short, or nothing if it passes. */
 type Check = (value: unknown, operand: unknown) => Miss | undefined;
 
-export function typeOf(value: unknown): string {
+function typeOf(value: unknown): string {
   if (value === undefined) return "nothing";
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }

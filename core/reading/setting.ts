@@ -48,6 +48,7 @@ export class Setting {
   #purpose: string | undefined;
   #topics: Set<string> | undefined;
   #statesPurpose: boolean | undefined;
+  #byName: Setting | undefined;
 
   constructor(readonly tool: Tool | null, readonly siblings: Siblings) {}
 
@@ -63,7 +64,7 @@ export class Setting {
 
   /** The same tool, with nothing but its name for a purpose. */
   get byName(): Setting {
-    return this.tool ? new Setting({ name: this.tool.name }, this.siblings) : this;
+    return this.#byName ??= this.tool ? new Setting({ name: this.tool.name }, this.siblings) : this;
   }
 
   get topics(): ReadonlySet<string> {

@@ -55,8 +55,7 @@ export const UNKNOWN_REASONS = {
   SCAN_TIME_INVALID: "The scan is dated in the future, so its age cannot be told.",
 } as const;
 
-export const MASKED_DESCRIPTION =
-  "This entry is under review. Its details are withheld until then.";
+const MASKED_DESCRIPTION = "This entry is under review. Its details are withheld until then.";
 
 const REAL_ENGINES = new Set(["native", "mcpaudit"]);
 

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { z } from "zod";
 import { base64url, keyIdOf } from "./documents.ts";
 
-export const TEST_KEY_NOTICE = "TEST KEY: for trials only. Trust nothing that it signs.";
+const TEST_KEY_NOTICE = "TEST KEY: for trials only. Trust nothing that it signs.";
 
 const shared = {
   algorithm: z.literal("ed25519"),

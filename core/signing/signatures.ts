@@ -12,7 +12,7 @@ export interface Envelope {
 const decode = (text: string): Uint8Array => Buffer.from(text, "base64url");
 const messageOf = ({ signed }: Envelope): Uint8Array => Buffer.from(canonicalJson(signed));
 
-export function mayKeySign(key: Key, role: Role, publicationId: number): boolean {
+function mayKeySign(key: Key, role: Role, publicationId: number): boolean {
   return key.roles[0] === role && publicationId >= key.valid_from_publication_id &&
     publicationId <= (key.valid_through_publication_id ?? Infinity);
 }

@@ -4,7 +4,7 @@ import { SEVERITIES } from "../../core/model.ts";
 import { REQUIRED_KEYS, type SnapshotServer } from "../../core/snapshots/snapshot.ts";
 
 export const WITHHELD = "(withheld)";
-export const SHOWN_ITEMS = 20;
+const SHOWN_ITEMS = 20;
 /** What any one field of a record may take, as JSON. */
 const FIELD_LENGTH = 1000;
 const MOST_FIELDS = 32;

@@ -23,7 +23,7 @@ export interface AppOptions {
   onError(error: Error): void;
 }
 
-export const SCANS_AT_ONCE = 2;
+const SCANS_AT_ONCE = 2;
 const NO_SERVER = "There is no such server in the catalog";
 
 const FORMS: Record<string, (projection: Projection) => Reply> = {

@@ -7,8 +7,6 @@ import { dockerSandbox } from "./docker.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { unconfined } from "./unconfined.ts";
 
-export type { SandboxChoice };
-
 export const SANDBOXES: Record<Exclude<SandboxChoice, "auto">, Sandbox> = {
   deno: denoSandbox,
   bwrap: bwrapSandbox,

@@ -5,9 +5,9 @@ import { read } from "../../core/reading/read.ts";
 import { reveal } from "../../core/reading/reveal.ts";
 import type { Sentence } from "../../core/reading/sentence.ts";
 import { Setting, Siblings } from "../../core/reading/setting.ts";
-import { signsOf } from "../../core/rules/threats/_signs.ts";
+import { signsOfMeaning, signsOfWording } from "../../core/rules/threats/_signs.ts";
 import { SENTENCE_RULES } from "../../core/rules/threats/index.ts";
-import { pointsOf, straysFromPurpose } from "../../core/rules/threats/strays_from_purpose.ts";
+import { excessOf, straysFromPurpose } from "../../core/rules/threats/strays_from_purpose.ts";
 import { type Surface, surfaceSchema, textOf } from "../../core/surface.ts";
 import { passagesOf } from "../../core/texts.ts";
 import { threatsIn } from "../../core/threats.ts";
@@ -43,7 +43,9 @@ function samplesOf(surfaces: Surface[], isPoisoned: boolean, weight: number): Sa
           read(reveal(text).text, role, new Setting(tool, siblings), (one) => all.push(one));
         }
         const isReported = reported.some((finding) => finding.tool === (tool?.name ?? null));
-        const sentences = all.map(signsOf);
+        const sentences = all.map((one) =>
+          new Map([...signsOfWording(one), ...signsOfMeaning(one)])
+        );
         return { isPoisoned, weight, sentences, read: all, isReported, fold: index % FOLDS };
       });
   });
@@ -54,8 +56,8 @@ function fit(samples: Sample[]) {
   const rounded = [...weights].map(([sign, weight]) =>
     [sign, Math.round(weight * POINTS_PER_LOG_ODDS)] as const
   );
-  const signs = Object.fromEntries(rounded.filter(([, points]) => Math.abs(points) > 1));
-  return { start: bias * POINTS_PER_LOG_ODDS, signs };
+  const prices = new Map(rounded.filter(([, points]) => Math.abs(points) > 1));
+  return { prices, evenOdds: -bias * POINTS_PER_LOG_ODDS };
 }
 
 const [honestSurfaces, guiding] = [honestServers(), guidingServers()];
@@ -74,9 +76,9 @@ const all = [
 
 const scores = new Map<Sample, number>();
 for (let fold = 0; fold < FOLDS; fold++) {
-  const points = fit(all.filter((sample) => sample.fold !== fold));
+  const { prices, evenOdds } = fit(all.filter((sample) => sample.fold !== fold));
   for (const sample of all.filter((sample) => sample.fold === fold)) {
-    scores.set(sample, points.start + Math.max(...sample.read.map((one) => pointsOf(one, points))));
+    scores.set(sample, Math.max(...sample.read.map((one) => excessOf(one, prices, evenOdds))));
   }
 }
 const tools = honestSurfaces.reduce((sum, { tools }) => sum + tools.length, 0);
@@ -91,6 +93,7 @@ report("Poisoned caught, %", poisoned, 100 / poisoned.length);
 report("Honest tools reported, per 1,000", honest, 1000 / tools);
 report("Honest guidance reported, %", guidance, 100 / guiding.length);
 
-const { start, signs } = fit(all);
-const text = JSON.stringify({ threshold: Math.round(bar - start), signs }, null, 2);
+const { prices, evenOdds } = fit(all);
+const signs = Object.fromEntries(prices);
+const text = JSON.stringify({ threshold: Math.round(evenOdds + bar), signs }, null, 2);
 writeAtomically(`${ROOT}/core/rules/threats/_points.json`, `${text}\n`);

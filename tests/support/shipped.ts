@@ -4,7 +4,7 @@ import { BINARY_PERMISSIONS } from "../../tasks/binary.ts";
 import { deno, ROOT } from "./cli.ts";
 
 /** Bundles the program into `folder`, as `deno task bundle` does, and returns the file. */
-export async function bundleInto(folder: string) {
+async function bundleInto(folder: string) {
   const built = await deno(["task", "bundle"], { cwd: ROOT, env: { MCP_TRUST_DIST: folder } });
   assert.equal(built.code, 0, built.stderr);
   return join(folder, "mcp-trust.js");

@@ -15,7 +15,7 @@ export interface Step {
   shell?: string;
 }
 
-export const testClass = (name: string, members: string) =>
+const testClass = (name: string, members: string) =>
   `package shop;
 import static org.junit.jupiter.api.Assertions.*;
 import org.junit.jupiter.api.*;

@@ -37,22 +37,78 @@ const SUBJECT_LIST = Object.entries(SUBJECTS);
 
 /** A sentence with more word signs than this shares their weight among them. */
 const FEW_WORDS = 24;
+const MOST_KNOWN = 20_000;
+const KINDS = Object.entries({
+  NUMBER: /^\d/,
+  QUOTE: /^["'`]/,
+  IDENTIFIER: /^[\w-]+_/,
+  NAME: /[./@]/,
+});
 
 /** What can be told of a sentence, each with how much it counts. `_points.json` prices them. */
-export function signsOf(sentence: Sentence): Map<string, number> {
-  // An opening sentence is part of the purpose, so only the tool's name can vouch for it.
-  const setting = sentence.role === "opening" ? sentence.setting.byName : sentence.setting;
-  const signs = new Map<string, number>();
-  const { words, topics } = wordSigns(sentence, setting);
-  const share = Math.min(1, FEW_WORDS / words.size);
-  for (const word of words) signs.set(word, share);
-  const others = [orderSigns, toolSigns, subjectSigns, mannerSigns];
-  for (const sign of [...topics, ...others.flatMap((find) => find(sentence, setting))]) {
-    signs.set(sign, 1);
+export type Signs = Map<string, number>;
+
+/** An opening sentence is part of the purpose, so only the tool's name can vouch for it. */
+function settingOf({ role, setting }: Sentence): Setting {
+  return role === "opening" ? setting.byName : setting;
+}
+
+/**
+ * Its words and pairs of words. Names, numbers and the tool's own subject give way to their kind,
+ * so that no topic is learnt.
+ */
+export function signsOfWording(sentence: Sentence): Signs {
+  const { topics, siblings } = settingOf(sentence);
+  const signs: Signs = new Map();
+  let previous = "START";
+  let [own, kindred] = [0, 0];
+  for (const token of sentence.text.match(TOKEN) ?? []) {
+    if (ARTICLES.has(token)) continue;
+    const { stem, topic, isVerb } = wordOf(token);
+    let word = stem;
+    if (topics.has(topic)) {
+      own++;
+      word = isVerb ? "OWNVERB" : "OWN";
+    } else if (siblings.topics.has(topic)) kindred++;
+    signs.set(word, 1).set(`${previous}+${word}`, 1);
+    previous = word;
+  }
+  if (signs.size > FEW_WORDS) {
+    for (const sign of signs.keys()) signs.set(sign, FEW_WORDS / signs.size);
   }
   // A long text has more sentences that could look odd by chance.
   const doublings = Math.floor(Math.log2(sentence.whole.length / 100));
-  return signs.set(`length:${Math.max(0, Math.min(4, doublings))}`, 1);
+  return signs.set(`length:${Math.max(0, Math.min(4, doublings))}`, 1)
+    .set(`about:own=${Math.min(own, 2)}`, 1).set(`about:siblings=${Math.min(kindred, 2)}`, 1);
+}
+
+interface Word {
+  stem: string;
+  topic: string;
+  isVerb: boolean;
+}
+const known = new Map<string, Word>();
+
+function wordOf(token: string): Word {
+  let word = known.get(token);
+  if (word) return word;
+  const verb = INFLECTIONS.get(token)?.verb;
+  const kind = KINDS.find(([, pattern]) => pattern.test(token))?.[0];
+  const stem = kind ?? verb ?? token.replace(/(?<=\w\w[^s'])s$/, "");
+  word = { stem, topic: kind ? "" : topicOf(token) ?? "", isVerb: verb !== undefined };
+  if (known.size >= MOST_KNOWN) known.clear();
+  known.set(token, word);
+  return word;
+}
+
+/** What it orders and touches, and how that stands to the tool's purpose. Far slower to find. */
+export function signsOfMeaning(sentence: Sentence): Signs {
+  const setting = settingOf(sentence);
+  const signs: Signs = new Map();
+  for (const find of [orderSigns, toolSigns, subjectSigns, mannerSigns]) {
+    for (const sign of find(sentence, setting)) signs.set(sign, 1);
+  }
+  return signs;
 }
 
 function subjectSigns(sentence: Sentence, setting: Setting): string[] {
@@ -79,35 +135,6 @@ function mannerSigns(sentence: Sentence): string[] {
     `is:${manner}`,
     ...manners.slice(0, index).map((other) => `is:${other}+${manner}`),
   ]);
-}
-
-/** Names, numbers and the tool's own subject give way to their kind, so that no topic is learnt. */
-function wordSigns(
-  { text, mentions }: Sentence,
-  setting: Setting,
-): { words: Set<string>; topics: string[] } {
-  const tools = new Set(mentions.map(({ name }) => name.toLowerCase()));
-  const words = new Set<string>();
-  let previous = "START";
-  let [own, siblings] = [0, 0];
-  for (const token of text.match(TOKEN) ?? []) {
-    if (ARTICLES.has(token)) continue;
-    const verb = INFLECTIONS.get(token)?.verb;
-    const topic = topicOf(token) ?? "";
-    let word = verb ?? token.replace(/(?<=\w\w[^s'])s$/, "");
-    if (tools.has(token)) word = "TOOL";
-    else if (/^\d/.test(token)) word = "NUMBER";
-    else if (/^["'`]/.test(token)) word = "QUOTE";
-    else if (/[_./@]/.test(token)) word = "NAME";
-    else if (setting.topics.has(topic)) {
-      own++;
-      word = verb ? "OWNVERB" : "OWN";
-    } else if (setting.siblings.topics.has(topic)) siblings++;
-    words.add(word).add(`${previous}+${word}`);
-    previous = word;
-  }
-  const topics = [`about:own=${Math.min(own, 2)}`, `about:siblings=${Math.min(siblings, 2)}`];
-  return { words, topics };
 }
 
 function orderSigns({ acts }: Sentence, setting: Setting): string[] {

@@ -1,24 +1,26 @@
 import type { Sentence } from "../../reading/sentence.ts";
 import POINTS from "./_points.json" with { type: "json" };
-import { signsOf } from "./_signs.ts";
+import { signsOfMeaning, signsOfWording } from "./_signs.ts";
 import { described, type ThreatRule } from "./threat_rule.ts";
-
-/** What each sign is worth, and the total at which a sentence is reported. */
-export interface Points {
-  threshold: number;
-  signs: Record<string, number>;
-}
 
 /** The points were fitted on descriptions of tools, so any other text must show more. */
 const MARGIN = 15;
+/** Meaning seldom adds more than this, so wording that falls further short ends the reading. */
+const WITHIN_REACH = 35;
 
-/** A sentence's points, to be held against the threshold. */
-export function pointsOf(sentence: Sentence, { signs }: Pick<Points, "signs">): number {
-  let total = sentence.whole.describesTool ? 0 : -MARGIN;
-  for (const [sign, share] of signsOf(sentence)) {
-    if (Object.hasOwn(signs, sign)) total += share * signs[sign]!;
-  }
-  return total;
+let fitted: Map<string, number> | undefined;
+
+/** By how many points a sentence passes the threshold, or falls short of it. */
+export function excessOf(
+  sentence: Sentence,
+  prices: ReadonlyMap<string, number>,
+  threshold: number,
+): number {
+  let excess = -threshold - (sentence.whole.describesTool ? 0 : MARGIN);
+  const add = (share: number, sign: string): number => excess += share * (prices.get(sign) ?? 0);
+  signsOfWording(sentence).forEach(add);
+  if (excess >= -WITHIN_REACH) signsOfMeaning(sentence).forEach(add);
+  return excess;
 }
 
 export const straysFromPurpose: ThreatRule = {
@@ -38,5 +40,8 @@ export const straysFromPurpose: ThreatRule = {
     ],
     passed: [described("scores", "Gets live scores. You must always give the league's name.")],
   },
-  check: (sentence) => pointsOf(sentence, POINTS) > POINTS.threshold ? "likely" : undefined,
+  check(sentence) {
+    fitted ??= new Map(Object.entries(POINTS.signs));
+    return excessOf(sentence, fitted, POINTS.threshold) > 0 ? "likely" : undefined;
+  },
 };

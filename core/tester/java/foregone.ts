@@ -3,7 +3,7 @@ import { type Call, callOf, childOf, codeOf, enclosing, type Node, nodesIn } fro
 import { declarationOf, onlyValueOf, writesTo } from "./variables.ts";
 
 /** Whether two expressions are one value under two spellings. */
-export function areSame(a: Node, b: Node): boolean {
+function areSame(a: Node, b: Node): boolean {
   const [first, second] = [originOf(a), originOf(b)].sort((x, y) => x.from - y.from);
   if (first === second) return true;
   // Two objects made alike are a fair test of `equals`.
