@@ -16,12 +16,12 @@ export type Validator = (value: unknown) => Violation | undefined;
 
 type Engine = new (options: Options) => Ajv;
 
-/** Loaded on use: most runs need none of them. */
-const DIALECTS: [RegExp, () => Promise<unknown>][] = [
-  [/draft-04/, async () => (await import("ajv-draft-04")).default],
-  [/draft-0[67]/, async () => (await import("ajv")).Ajv],
-  [/2019-09/, async () => (await import("ajv/dist/2019.js")).Ajv2019],
-  [/^/, async () => (await import("ajv/dist/2020.js")).Ajv2020],
+/** Loaded on use: most runs need none of them. A bundle gives CommonJS only a default export. */
+const DIALECTS: [RegExp, () => Promise<{ default: unknown }>][] = [
+  [/draft-04/, () => import("ajv-draft-04")],
+  [/draft-0[67]/, () => import("ajv")],
+  [/2019-09/, () => import("ajv/dist/2019.js")],
+  [/^/, () => import("ajv/dist/2020.js")],
 ];
 const engines = new Map<string, Promise<Ajv>>();
 const compiled = new WeakMap<JsonObject, Validator>();
@@ -64,7 +64,7 @@ function engineFor(dialect: string, strict: boolean): Promise<Ajv> {
     const [engine, formats] = await Promise.all([load(), import("ajv-formats")]);
     // Compiling checks each keyword anyway, in a fraction of the time that a meta-schema takes.
     const options = { strict: false, strictSchema: strict, validateSchema: false, verbose: true };
-    const ajv = new (engine as Engine)({ ...options, ownProperties: true, logger: false });
+    const ajv = new (engine.default as Engine)({ ...options, ownProperties: true, logger: false });
     return formats.default.default(ajv);
   };
   const key = `${pattern} ${strict}`;

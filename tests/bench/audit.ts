@@ -6,7 +6,9 @@ import { parseLaunchLine } from "../../core/launch_line.ts";
 import { cacheFolder } from "../../scanners/machine.ts";
 import { fetchCode, type LocalSource } from "../../scanners/packages/server_code.ts";
 import { hostCommand } from "../../scanners/sandboxes/interpreters.ts";
-import { folderWith, ROOT } from "../support/cli.ts";
+import type { Job } from "../../scanners/sandboxes/sandbox.ts";
+import { folderWith } from "../support/cli.ts";
+import { buildsIn } from "./builds.ts";
 import { execute, race, report } from "./measure.ts";
 import { mcpAudits, offline } from "./peers.ts";
 
@@ -29,7 +31,7 @@ const configs = { ours: {}, unpinned: {}, theirs: {} } as Record<string, Record<
 for (const [name, [line, env]] of Object.entries(SERVERS)) {
   const { source } = parseLaunchLine(line.split(" "));
   const code = await fetchCode(source as LocalSource, [], { signal: AbortSignal.timeout(600_000) });
-  const { argv } = await hostCommand(code.program);
+  const { argv } = await hostCommand({ program: code.program, args: [] as string[] } as Job);
   configs.ours![name] = { command: line, env };
   configs.unpinned![name] = { command: line.replace(/@[\d.]+$/, ""), env };
   // It does not pass an entry's variables on.
@@ -43,9 +45,10 @@ using folder = folderWith(Object.fromEntries(
 ));
 const path = (name: string) => join(folder.path, `${name}.json`);
 
-async function audit(config: string, cached: boolean, ...flags: string[]) {
-  const main = [`--config=${join(ROOT, "deno.json")}`, join(ROOT, "mod.ts")];
-  const argv = [Deno.execPath(), "run", "-A", ...main, "audit", path(config), "--format=json"];
+const { bundle, source } = await buildsIn(folder.path);
+
+async function audit(cli: string[], config: string, cached: boolean, ...flags: string[]) {
+  const argv = [...cli, "audit", path(config), "--format=json"];
   const { results } = JSON.parse(
     await execute([...argv, ...flags], { env: { MCP_TRUST_CACHE_DIR: cacheFolder() } }),
   );
@@ -65,19 +68,24 @@ async function peer() {
   for (const audit of audits) assert(audit.tools.length > 0, JSON.stringify(audit));
 }
 
-await audit("ours", false);
+await audit(bundle, "ours", false);
 const rounds = Number(Deno.args[0] ?? 7);
 const times = await race({
   peer,
-  uncached: () => audit("ours", false, "--no-cache"),
-  cached: () => audit("ours", true),
+  bundle: () => audit(bundle, "ours", false, "--no-cache"),
+  source: () => audit(source, "ours", false, "--no-cache"),
+  "bundle cached": () => audit(bundle, "ours", true),
+  "source cached": () => audit(source, "ours", true),
 }, rounds);
 report("mcp-audits, ten servers", times.peer, "ms");
-report("audit --no-cache, ten servers", times.uncached, "ms");
-report("  against mcp-audits", times.uncached / times.peer, "x", { atMost: 0.8 });
-report("audit from the result cache", times.cached, "ms");
-report("  against mcp-audits", times.cached / times.peer, "x", { atMost: 0.15 });
+for (const build of ["bundle", "source"] as const) {
+  const cached = times[`${build} cached`];
+  report(`${build} audit --no-cache`, times[build], "ms");
+  report("  against mcp-audits", times[build] / times.peer, "x", { atMost: 0.8 });
+  report(`${build} audit from the result cache`, cached, "ms");
+  report("  against mcp-audits", cached / times.peer, "x", { atMost: 0.15 });
+}
 
 // Without versions, each package is resolved again first, so this depends on the registry.
-const { unpinned } = await race({ unpinned: () => audit("unpinned", false) }, 1);
+const { unpinned } = await race({ unpinned: () => audit(bundle, "unpinned", false) }, 1);
 report("audit from the result cache, no version pinned", unpinned, "ms");

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { folderWith, ROOT } from "../support/cli.ts";
+import { buildsIn } from "./builds.ts";
 import { execute, race, report } from "./measure.ts";
 import { inspector, offline, PEERS } from "./peers.ts";
 
@@ -35,26 +36,25 @@ using folder = folderWith({
     await client.close();`,
 });
 const deno = [Deno.execPath(), "run", "-A", `--config=${join(ROOT, "deno.json")}`];
-const e2e = (count: number) => [
-  ...deno,
-  join(ROOT, "mod.ts"),
-  "e2e",
-  join(folder.path, `${count}.yaml`),
-];
+const { bundle, source } = await buildsIn(folder.path);
+const e2e = (cli: string[], count: number) => [...cli, "e2e", join(folder.path, `${count}.yaml`)];
 const passes = async (argv: string[], count: number) =>
   assert.match(await execute(argv), RegExp(`^${count} passed`, "m"));
 
 const calls = await race({
-  ours: () => passes(e2e(1000), 1000),
+  bundle: () => passes(e2e(bundle, 1000), 1000),
+  source: () => passes(e2e(source, 1000), 1000),
   bare: () => execute([...deno, join(folder.path, "bare.js")]),
 }, rounds);
-report("e2e, 1,000 calls", calls.ours, "ms");
 report("a bare SDK client, 1,000 calls", calls.bare, "ms");
-report("e2e against the bare client", calls.ours / calls.bare, "x", { atMost: 1.3 });
+for (const build of ["bundle", "source"] as const) {
+  report(`${build} e2e, 1,000 calls`, calls[build], "ms");
+  report("  against the bare client", calls[build] / calls.bare, "x", { atMost: 1.3 });
+}
 
 const inspect = [await inspector(), "--cli", "node", server, "--method", "tools/call"];
 const file = await race({
-  ours: () => passes(e2e(20), 20),
+  ours: () => passes(e2e(bundle, 20), 20),
   async inspector() {
     for (let n = 0; n < 20; n++) {
       const argv = offline([...inspect, "--tool-name", "echo", "--tool-arg", `message=m${n}`]);

@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { join } from "node:path";
 import { folderWith, ROOT } from "../support/cli.ts";
+import { buildsIn } from "./builds.ts";
 import { race, report } from "./measure.ts";
 
 const EMPTY = `
@@ -22,9 +23,9 @@ const HELLO = {
 };
 const CALL = { name: "check_server", arguments: { slug: "mcp-reference-time" } };
 
-async function firstAnswer(program: string[]) {
-  const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", `--config=${join(ROOT, "deno.json")}`, ...program],
+async function firstAnswer([program, ...args]: string[]) {
+  const child = new Deno.Command(program!, {
+    args,
     stdin: "piped",
     stdout: "piped",
   }).spawn();
@@ -42,10 +43,15 @@ async function firstAnswer(program: string[]) {
 }
 
 using folder = folderWith({ "empty.ts": EMPTY });
-const { empty, trust } = await race({
-  empty: () => firstAnswer([join(folder.path, "empty.ts")]),
-  trust: () => firstAnswer([join(ROOT, "mod.ts"), "mcp-serve"]),
+const { bundle, source } = await buildsIn(folder.path);
+const deno = [Deno.execPath(), "run", "-A", `--config=${join(ROOT, "deno.json")}`];
+const ms = await race({
+  empty: () => firstAnswer([...deno, join(folder.path, "empty.ts")]),
+  bundle: () => firstAnswer([...bundle, "mcp-serve"]),
+  source: () => firstAnswer([...source, "mcp-serve"]),
 }, Number(Deno.args[0] ?? 15));
-report("an empty server, launch to first answer", empty, "ms");
-report("mcp-serve, launch to first check_server answer", trust, "ms");
-report("mcp-serve against the empty server", trust / empty, "times", { atMost: 1.5 });
+report("an empty server, launch to first answer", ms.empty, "ms");
+for (const build of ["bundle", "source"] as const) {
+  report(`${build} mcp-serve, launch to first check_server answer`, ms[build], "ms");
+  report("  against the empty server", ms[build] / ms.empty, "x", { atMost: 1.5 });
+}

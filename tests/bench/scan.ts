@@ -3,7 +3,8 @@
 import { join } from "node:path";
 import { fetchNpm } from "../../scanners/packages/npm.ts";
 import { requireRuntime } from "../../scanners/runtimes.ts";
-import { folderWith, ROOT } from "../support/cli.ts";
+import { folderWith } from "../support/cli.ts";
+import { buildsIn } from "./builds.ts";
 import { execute, race, report } from "./measure.ts";
 import { ciscoScanner, inspector, mcpAudits, offline } from "./peers.ts";
 
@@ -22,12 +23,7 @@ using folder = folderWith({
     mcpServers: { memory: { command: server[0], args: [server[1]] } },
   }),
 });
-const deno = Deno.execPath();
-await execute([deno, "task", "bundle"], { cwd: ROOT, env: { MCP_TRUST_DIST: folder.path } });
-const BUILDS = {
-  bundle: [deno, "run", "-A", "--no-config", join(folder.path, "mcp-trust.js")],
-  source: [deno, "run", "-A", `--config=${join(ROOT, "deno.json")}`, join(ROOT, "mod.ts")],
-};
+const BUILDS = await buildsIn(folder.path);
 
 /** A contender that only counts if its output shows that it did the work. */
 const showing = (text: string, argv: string[]) => async () => {

@@ -3,11 +3,11 @@ import { join, resolve } from "node:path";
 import { BINARY_PERMISSIONS } from "../../tasks/binary.ts";
 import { deno, ROOT } from "./cli.ts";
 
-/** Bundles the program into `folder`, as `deno task bundle` does, and returns the file. */
-async function bundleInto(folder: string) {
+/** Bundles the program into `folder`, as `deno task bundle` does, and returns its entry. */
+export async function bundleInto(folder: string) {
   const built = await deno(["task", "bundle"], { cwd: ROOT, env: { MCP_TRUST_DIST: folder } });
   assert.equal(built.code, 0, built.stderr);
-  return join(folder, "mcp-trust.js");
+  return join(folder, "bundle/mod.js");
 }
 
 /** The binary in MCP_TRUST_BINARY, or else a bundle run the way that the binary runs it. */
