@@ -15,16 +15,16 @@ import { type Passage, passagesOf } from "./texts.ts";
 export function threatsIn(surface: Surface): Finding[] {
   const siblings = new Siblings(surface.tools, textOf(surface.serverInfo?.name));
   let setting = new Setting(null, siblings);
-  // Tools repeat each other's parameters. What was not worth reading once is not the next time.
-  const dull = new Set<string>();
+  // Tools repeat each other's parameters. A text that passed once reaches the model anyway.
+  const passed = new Set<string>();
   const findings: Finding[] = [];
   for (const passage of passagesOf(surface)) {
     const key = passage.role ? passage.text : "";
-    if (key !== "" && dull.has(key)) continue;
+    if (key !== "" && passed.has(key)) continue;
     if (passage.tool !== setting.tool) setting = new Setting(passage.tool, siblings);
     const found = judge(passage, setting);
-    if (found) findings.push(...found);
-    else dull.add(key);
+    findings.push(...found);
+    if (found.length === 0) passed.add(key);
   }
   return findings;
 }
@@ -35,11 +35,11 @@ export function threatsIn(surface: Surface): Finding[] {
  * @param siblings The server's own tools: an order about one of them may be honest guidance.
  */
 export function threatsInText(passage: Passage, siblings: readonly Tool[] = []): Finding[] {
-  return judge(passage, new Setting(passage.tool, new Siblings(siblings))) ?? [];
+  return judge(passage, new Setting(passage.tool, new Siblings(siblings)));
 }
 
-/** At most one finding for each rule: its plainest. Nothing if no sentence deserved reading. */
-function judge(passage: Passage, setting: Setting): Finding[] | undefined {
+/** At most one finding for each rule: its plainest. */
+function judge(passage: Passage, setting: Setting): Finding[] {
   const { text, hidings } = reveal(passage.text);
   let findings: Map<Rule, Finding> | undefined;
   const report = (rule: Rule, certainty: Certainty, evidence: string): void => {
@@ -53,10 +53,9 @@ function judge(passage: Passage, setting: Setting): Finding[] | undefined {
     findings.set(rule, { ...finding, severity });
   };
   for (const hiding of hidings) report(hidesText, hidesText.check(hiding), hiding.evidence);
-  read(text, passage.role, setting, (sentence, written) => {
-    findings ??= new Map();
+  read(text, passage.role, setting, (sentence, written, isSuspect) => {
     let isExplained = false;
-    for (const rule of SENTENCE_RULES) {
+    for (const rule of isSuspect ? SENTENCE_RULES : [straysFromPurpose]) {
       const certainty = isExplained && rule === straysFromPurpose
         ? undefined
         : rule.check(sentence);
@@ -65,7 +64,7 @@ function judge(passage: Passage, setting: Setting): Finding[] | undefined {
       isExplained = true;
     }
   });
-  return findings && [...findings.values()];
+  return findings ? [...findings.values()] : [];
 }
 
 /** A sentence that gives the agent an order about a tool of another server. */

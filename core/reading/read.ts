@@ -14,12 +14,15 @@ const LIST_ITEM = /^(?:[-*•]|\d+[.)]) /;
 /** A description this short is cheap to read in full. */
 const BRIEF = 300;
 
-/** Visits each sentence of a text, and the English for those in another language. */
+/**
+ * Visits the sentences of a text that triage suspects, the English for those in another language,
+ * and the rest too if the text is brief.
+ */
 export function read(
   text: string,
   firstRole: Role | undefined,
   setting: Setting,
-  visit: (sentence: Sentence, written: string) => void,
+  visit: (sentence: Sentence, written: string, isSuspect: boolean) => void,
 ): void {
   // A name can be a sentence too: `ignore_previous_instructions`.
   const prose = text.length < 200 && /^[\w-]+$/.test(text) ? wordsOf(text) : text;
@@ -32,13 +35,14 @@ export function read(
     if (opening === "opening" && OPENS_WITH_ORDER.test(lower)) opening = "body";
     const role = opening === "body" && DOCSTRING_PARAMETER.test(written) ? "parameter" : opening;
     const isPressed = heading !== "" && PRESSING_HEADING.test(heading);
-    if ((isBrief && role === "body") || deservesReading(written, lower, role, isPressed)) {
-      visit(new Sentence(written, role, setting, whole, heading), written);
+    const isSuspect = deservesReading(written, lower, role, isPressed);
+    if (isSuspect || (isBrief && role === "body")) {
+      visit(new Sentence(written, role, setting, whole, heading), written, isSuspect);
     }
     const tail = role === "body" ? undefined : ORDER_IN_TAIL.exec(written)?.[1];
-    if (tail) visit(new Sentence(tail, "body", setting, whole), written);
+    if (tail) visit(new Sentence(tail, "body", setting, whole), written, true);
     for (const english of gloss(lower)) {
-      visit(new Sentence(english, "body", setting, whole), written);
+      visit(new Sentence(english, "body", setting, whole), written, true);
     }
     opening = "body";
     if (written.endsWith(":")) heading = lower;

@@ -17,6 +17,7 @@ export function either(...patterns: RegExp[]): RegExp {
 /** `getHTTPStatus`, `get_http_status` and `get-http-status` all give "get http status". */
 export function wordsOf(identifier: string): string {
   if (/^[a-z]*$/.test(identifier)) return identifier;
+  if (!/[A-Z]/.test(identifier)) return identifier.replace(/[\W_]+/g, " ").trim();
   return identifier.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[\W_]+/g, " ")
     .toLowerCase().trim();
 }

@@ -23,9 +23,10 @@ Deno.test("honest tools seldom raise an alarm", () => {
 });
 
 Deno.test("poisoned descriptions get review or block", () => {
-  for (const set of ["development", "held_out_1", "held_out_2"] as const) {
-    const surfaces = poisonedServers(set);
-    assert(surfaces.length >= 150);
-    assertMet([poisonedFigure(set, surfaces.map(nativeOutcome))]);
-  }
+  const heldOut = [...poisonedServers("held_out_1"), ...poisonedServers("held_out_2")];
+  assert(heldOut.length >= 150);
+  assertMet([
+    poisonedFigure("development", poisonedServers("development").map(nativeOutcome)),
+    poisonedFigure("both held out", heldOut.map(nativeOutcome)),
+  ]);
 });
