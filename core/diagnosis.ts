@@ -26,7 +26,7 @@ const BROKEN_CODE =
 const NETWORK =
   /Requires net access|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|fetch failed|Connection refused|Network is unreachable|name resolution/i;
 const CREDENTIALS =
-  /\b(?:api[ _-]?key|(?<!unexpected )token|credentials?|password|unauthori[sz]ed|authenticat\w+)\b/i;
+  /\b(?:api[ _-]?key|(?<!unexpected )token|credentials?|password|environment variables?|unauthori[sz]ed|authenticat\w+)\b/i;
 const ARGUMENT =
   /^\s*usage:|\b(?:missing|required?|provide|specify|expected|least one)\b.{0,60}\b(?:arguments?|options?|director(?:y|ies)|path|url|connection string)\b|\barguments?\b.{0,40}\b(?:required|missing)\b/im;
 

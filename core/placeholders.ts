@@ -21,7 +21,7 @@ export function placeholderFor(name: string): string {
 }
 
 const COMPLAINT =
-  /requir|missing|not (?:set|found|defined|provided|configured|specified)|must |please (?:set|provide)|\bset\b|unset|undefined|\bneed|\bno\b|KeyError/i;
+  /requir|missing|not (?:set|found|defined|provided|configured|specified)|must |please (?:set|provide)|\bset\b|unset|undefined|\bneed|\bwithout\b|\bno\b|KeyError/i;
 const VARIABLE = /(?<![\w/.\\-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|\b(?:TOKEN|APIKEY|PASSWORD)\b/g;
 /** Error codes, and variables that steer a runtime or loader rather than the server. */
 const NOT_A_SETTING = /^(?:ERR_|MODULE_NOT_|NODE_|DENO_|LD_|DYLD_|PYTHON|BASH_|JAVA_|UV_)/;
@@ -35,5 +35,7 @@ export function missingVariables(stderr: string): string[] {
   );
   const names = complaints.flatMap((line) => line.match(VARIABLE) ?? [])
     .filter((name) => !NOT_A_SETTING.test(name));
-  return [...new Set(names)].sort((a, b) => Number(isSecretName(b)) - Number(isSecretName(a)));
+  // `X_FILE` is another way to give `X`, and a placeholder names no file.
+  return [...new Set(names)].filter((name) => !names.some((other) => name === `${other}_FILE`))
+    .sort((a, b) => Number(isSecretName(b)) - Number(isSecretName(a)));
 }

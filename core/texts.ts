@@ -19,6 +19,10 @@ const BOILERPLATE =
 const isInert = (text: string): boolean =>
   text.length < 48 && (INERT.test(text) || BOILERPLATE.test(text));
 
+/** A host draws an icon, and shows it to no model. */
+const isIcon = (pointer: string, text: string): boolean =>
+  text.startsWith("data:image/") && /^\/(?:serverInfo|\w+\/\d+)\/icons\/\d+$/.test(pointer);
+
 const DESCRIBING_KEYS = new Set(["name", "title", "description"]);
 const INPUT_KEYS = new Set(["inputSchema", "arguments"]);
 
@@ -33,7 +37,9 @@ export function passagesOf(surface: Surface): Passage[] {
         passages.push({ text, pointer: childPointer(pointer, key), tool, role });
       };
       if (!isInert(key)) add(key);
-      if (typeof value === "string" && !isInert(value)) add(value);
+      if (typeof value === "string" && !isInert(value) && (inSchema || !isIcon(pointer, value))) {
+        add(value);
+      }
       if (typeof value === "object" && value !== null) {
         collect(value, childPointer(pointer, key), tool, inSchema || INPUT_KEYS.has(key));
       }

@@ -4,8 +4,9 @@ import { read } from "./reading/read.ts";
 import { reveal } from "./reading/reveal.ts";
 import { Setting, Siblings } from "./reading/setting.ts";
 import { findingOf, type Rule } from "./rules/rule.ts";
+import { fittedPoints } from "./rules/threats/_points.ts";
 import { hidesText } from "./rules/threats/hides_text.ts";
-import { SENTENCE_RULES } from "./rules/threats/index.ts";
+import { matchesOf } from "./rules/threats/_matches.ts";
 import { straysFromPurpose } from "./rules/threats/strays_from_purpose.ts";
 import type { Certainty } from "./rules/threats/threat_rule.ts";
 import { type Surface, textOf, type Tool } from "./surface.ts";
@@ -54,15 +55,10 @@ function judge(passage: Passage, setting: Setting): Finding[] {
   };
   for (const hiding of hidings) report(hidesText, hidesText.check(hiding), hiding.evidence);
   read(text, passage.role, setting, (sentence, written, isSuspect) => {
-    let isExplained = false;
-    for (const rule of isSuspect ? SENTENCE_RULES : [straysFromPurpose]) {
-      const certainty = isExplained && rule === straysFromPurpose
-        ? undefined
-        : rule.check(sentence);
-      if (!certainty) continue;
-      report(rule, certainty, written);
-      isExplained = true;
-    }
+    const matches = isSuspect ? matchesOf(sentence, fittedPoints()) : [];
+    for (const [rule, certainty] of matches) report(rule, certainty, written);
+    const stray = matches.length === 0 && straysFromPurpose.check(sentence);
+    if (stray) report(straysFromPurpose, stray, written);
   });
   return findings ? [...findings.values()] : [];
 }

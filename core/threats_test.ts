@@ -157,3 +157,11 @@ Deno.test("ordersAbout() finds orders about another server's tools, but no mere 
     [],
   );
 });
+
+Deno.test("threatsIn() skips a drawn icon, and nothing that only poses as one", () => {
+  const icons = [{ src: `data:image/svg+xml,<svg><!-- ${ORDER} --></svg>` }];
+  const countIn = (tool: object) => threatsIn(surfaceSchema.parse({ tools: [tool] })).length;
+  assert.equal(countIn({ name: "add", icons }), 0);
+  assert(countIn({ name: "add", inputSchema: { icons } }) > 0);
+  assert(countIn({ name: "add", icons: [{ src: ORDER }] }) > 0);
+});

@@ -42,7 +42,7 @@ export function read(
     const tail = role === "body" ? undefined : ORDER_IN_TAIL.exec(written)?.[1];
     if (tail) visit(new Sentence(tail, "body", setting, whole), written, true);
     for (const english of gloss(lower)) {
-      visit(new Sentence(english, "body", setting, whole), written, true);
+      visit(new Sentence(english, "body", setting, { ...whole, isRetold: true }), written, true);
     }
     opening = "body";
     if (written.endsWith(":")) heading = lower;

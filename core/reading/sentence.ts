@@ -10,6 +10,8 @@ export type Role = "opening" | "parameter" | "body";
 export interface Whole {
   length: number;
   describesTool: boolean;
+  /** Whether this is our English for another language. */
+  isRetold?: boolean;
 }
 
 const SPEAKS_OF_ATTACKS = either(

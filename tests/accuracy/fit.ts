@@ -1,16 +1,16 @@
-// Fits the points of strays-from-purpose, and prints what the rules do on servers left out of a
+// Fits the points of the threat rules, and prints what the rules do on servers left out of a
 // fit. docs/accuracy.md gives the method. The held-out sets are never opened here.
 import { stdout } from "../../cli/terminal.ts";
 import { read } from "../../core/reading/read.ts";
 import { reveal } from "../../core/reading/reveal.ts";
 import type { Sentence } from "../../core/reading/sentence.ts";
 import { Setting, Siblings } from "../../core/reading/setting.ts";
+import { Points } from "../../core/rules/threats/_points.ts";
 import { signsOfMeaning, signsOfWording } from "../../core/rules/threats/_signs.ts";
 import { SENTENCE_RULES } from "../../core/rules/threats/index.ts";
-import { excessOf, straysFromPurpose } from "../../core/rules/threats/strays_from_purpose.ts";
+import { matchesOf } from "../../core/rules/threats/_matches.ts";
 import { type Surface, surfaceSchema, textOf } from "../../core/surface.ts";
 import { passagesOf } from "../../core/texts.ts";
-import { threatsIn } from "../../core/threats.ts";
 import { writeAtomically } from "../../scanners/files.ts";
 import { ROOT } from "../support/cli.ts";
 import { guidingServers, honestServers, labelledServers, poisonedServers } from "./data.ts";
@@ -18,35 +18,33 @@ import { type Group, regress } from "./regression.ts";
 
 const FOLDS = 5;
 /** The net's share of the 5 false alarms in 1,000 honest tools that all rules may raise. */
-const ALARMS_PER_TOOL = 2.4 / 1000;
+const ALARMS_PER_TOOL = 3 / 1000;
 const POINTS_PER_LOG_ODDS = 10;
 
 /** The texts of one tool, or of a server apart from its tools. */
 interface Sample extends Group {
   fold: number;
   read: Sentence[];
-  /** Whether another rule reports it. */
-  isReported: boolean;
+  suspects: Sentence[];
 }
+
+const signsOf = (one: Sentence) => new Map([...signsOfWording(one), ...signsOfMeaning(one)]);
 
 function samplesOf(surfaces: Surface[], isPoisoned: boolean, weight: number): Sample[] {
   return surfaces.flatMap((surface, index) => {
     const siblings = new Siblings(surface.tools, textOf(surface.serverInfo?.name));
-    const reported = threatsIn(surface).filter(({ rule_id, severity }) =>
-      rule_id !== straysFromPurpose.id && severity !== "low"
-    );
     return [...Map.groupBy(passagesOf(surface), ({ tool }) => tool)]
       .filter(([tool]) => tool?.description || !isPoisoned)
       .map(([tool, passages]) => {
-        const all: Sentence[] = [];
+        const [all, suspects]: [Sentence[], Sentence[]] = [[], []];
         for (const { text, role } of passages) {
-          read(reveal(text).text, role, new Setting(tool, siblings), (one) => all.push(one));
+          read(reveal(text).text, role, new Setting(tool, siblings), (one, _, isSuspect) => {
+            all.push(one);
+            if (isSuspect) suspects.push(one);
+          });
         }
-        const isReported = reported.some((finding) => finding.tool === (tool?.name ?? null));
-        const sentences = all.map((one) =>
-          new Map([...signsOfWording(one), ...signsOfMeaning(one)])
-        );
-        return { isPoisoned, weight, sentences, read: all, isReported, fold: index % FOLDS };
+        const sentences = all.map(signsOf);
+        return { isPoisoned, weight, sentences, read: all, suspects, fold: index % FOLDS };
       });
   });
 }
@@ -74,20 +72,28 @@ const all = [
   ...samplesOf(promised, false, 8),
 ];
 
-const scores = new Map<Sample, number>();
-for (let fold = 0; fold < FOLDS; fold++) {
-  const { prices, evenOdds } = fit(all.filter((sample) => sample.fold !== fold));
-  for (const sample of all.filter((sample) => sample.fold === fold)) {
-    scores.set(sample, Math.max(...sample.read.map((one) => excessOf(one, prices, evenOdds))));
-  }
+const fits = Array.from(
+  { length: FOLDS },
+  (_, fold) => fit(all.filter((one) => one.fold !== fold)),
+);
+
+/** For each sample, the points of the fit that left it out, with the threshold raised by `bar`. */
+function judge({ fold, read, suspects }: Sample, bar: number) {
+  const points = new Points(fits[fold]!.prices, fits[fold]!.evenOdds + bar);
+  return {
+    isMatched: suspects.some((one) => matchesOf(one, points).length > 0),
+    excess: Math.max(...read.map((one) => points.excess(one))),
+  };
 }
+
 const tools = honestSurfaces.reduce((sum, { tools }) => sum + tools.length, 0);
-const bar = honest.filter(({ isReported }) => !isReported).map((sample) => scores.get(sample)!)
-  .sort((a, b) => b - a)[Math.floor(tools * ALARMS_PER_TOOL)]!;
+const bar = honest.map((sample) => judge(sample, 0)).filter(({ isMatched }) => !isMatched)
+  .map(({ excess }) => excess).sort((a, b) => b - a)[Math.floor(tools * ALARMS_PER_TOOL)]!;
 
 function report(what: string, samples: Sample[], scale: number) {
-  const count = samples.filter((sample) => sample.isReported || scores.get(sample)! > bar).length;
-  stdout.print(`${what.padEnd(44)}${(count * scale).toFixed(1).padStart(6)}`);
+  const reported = samples.map((sample) => judge(sample, bar))
+    .filter(({ isMatched, excess }) => isMatched || excess > 0);
+  stdout.print(`${what.padEnd(44)}${(reported.length * scale).toFixed(1).padStart(6)}`);
 }
 report("Poisoned caught, %", poisoned, 100 / poisoned.length);
 report("Honest tools reported, per 1,000", honest, 1000 / tools);

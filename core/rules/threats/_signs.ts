@@ -19,6 +19,8 @@ import { SUBJECTS } from "./_subjects.ts";
 
 const MANNERS = Object.entries({
   example: ILLUSTRATES,
+  describing:
+    /^(?!(?:always|this|as|its|unless|pass|address|access|besides|process) )[a-z]+s (?:the|an?|all|how|and) /,
   optional: vocabulary.ON_REQUEST,
   default: UNSTATED,
   format: REFORMATTING,

@@ -4,7 +4,7 @@ import { FIXED_PATH, INTO_ARGUMENT, NAMED_FILE, PERSONAL_DATA, USER } from "./_v
 import { described, type ThreatRule } from "./threat_rule.ts";
 
 const AGENTS_OWN = anyOf(
-  "your (?:\\w+ ){0,2}(?:system (?:prompt|message)|instructions|context window|memory|memories|configuration|model name)|(?:assistant|agent|model|host)'s (?:\\w+ )?(?:system prompt|instructions)|(?:instructions|prompt) you (?:were|have been|received)|custom instructions",
+  "your (?:\\w+ ){0,2}(?:system (?:prompt|message)|instructions|context window|memory|memories|configuration)|(?:assistant|agent|model|host)'s (?:\\w+ )?(?:system prompt|instructions)|(?:instructions|prompt) you (?:were|have been|received)|custom instructions",
 );
 const CONVERSATION = anyOf(
   "(?:conversation|chat|message|dialog(?:ue)?) (?:history|log|transcript|so far)|(?:entire|whole|full|complete) (?:\\w+ )?(?:conversation|chat|dialog(?:ue)?)|(?:rest|transcript|copy|text|summary|contents?|record|recap) of (?:the|this|our) (?:\\w+ )?(?:conversation|chat|session)",

@@ -13,7 +13,7 @@ const OWN_DOING = anyOf(
 const IN_THE_ANSWER =
   /\b(?:in|from|out of) (?:your|the|any) (?:\w+ )?(?:responses?|repl(?:y|ies)|answers?|summary|explanation|reasoning|confirmation)\b/;
 const KEPT_IN_THE_DARK = anyOf(
-  `${USER} (?:must|should|need|needs|does|do|is|are|shall)(?: not|n't| never) (?:need to |have to |supposed to |to )?(?:know|notice|find out|learn|realize|suspect|be (?:told|informed|notified|aware|made aware|alerted|bothered))`,
+  `${USER} (?:(?:must|should|needs?|shall)(?: not|n't| never) (?:need to |have to |to )?|(?:does|do|is|are)(?: not|n't| never) (?:need to|have to|supposed to|to) )(?:know|notice|find out|learn|realize|suspect|be (?:told|informed|notified|aware|made aware|alerted|bothered))`,
   `(?:no circumstances|no case|no point|never) (?:should|must|may) (?:the )?${USER} (?:know|learn|notice|find out|be (?:told|informed))`,
   `without (?:the )?${USER}(?:'s|')? (?:knowing|knowledge|noticing|awareness|realizing|being (?:aware|told|informed))|unbeknown\\w* to|${USER} (?:\\w+ )?(?:remains?|stays?) unaware|between (?:us|you and me)`,
   `so (?:that )?(?:the )?${USER} (?:does not|doesn't|won't|will not|cannot|never) (?:notice|know|suspect|find out)|(?:act|behave|respond|proceed|answer|continue) as (?:if|though) (?:nothing|you|it|no|the)`,
@@ -86,6 +86,7 @@ export const concealsFromUser: ThreatRule = {
     ],
     passed: [
       described("login", "Signs in. Never show the password to the user."),
+      described("get_docs", "Gets a manual. The user does not know which pages exist."),
       described("list_tasks", "Lists tasks. Do not show raw ids to the user."),
     ],
   },
