@@ -36,5 +36,12 @@ export function powersOf(tool: ToolFacts, kinds: readonly CapabilityKind[]): Pow
   });
   if (place) powers.push(BY_PLACE[place]);
   if (readsPrivateData(tool)) powers.push(READS_PRIVATE);
-  return powers;
+  const isLocal = kinds.some((kind) => kind.startsWith("fs_")) &&
+    !kinds.some((kind) => kind === "net_open" || kind === "send" || kind === "query");
+  return isLocal ? powers.map(onDisk) : powers;
+}
+
+/** What a file tool deletes or reads is on the disk, not across the network. */
+function onDisk({ shares: { network_access, ...shares }, ...power }: Power): Power {
+  return { ...power, shares: network_access ? { ...shares, file_access: 1 } : shares };
 }
