@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { checked } from "../core/parse_json.ts";
@@ -58,7 +59,7 @@ export function readCatalogList(path: string): Listing[] {
 }
 
 function ifPresent(path: string): string | undefined {
-  return statOf(path) && path;
+  return existsSync(path) ? path : undefined;
 }
 
 /** Gives the masks as they are now, reading the file again only when it has changed. */

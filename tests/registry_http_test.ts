@@ -179,3 +179,15 @@ Deno.test("the scan trigger is bounded, and says why a scan failed", async () =>
   const fromPage = { method: "POST", headers: { origin: "https://site.example" } };
   assert.equal((await open.request("/servers/idle/scan", fromPage)).status, 403);
 });
+
+Deno.test("a kept answer is the same whether or not the client takes gzip", async () => {
+  await using catalog = await fourServers();
+  const { app } = appOn(catalog.store);
+  const ask = (accepted: string) =>
+    app.request("/servers/notes", { headers: { "accept-encoding": accepted } });
+  const [zipped, ...plain] = await Promise.all(["br, gzip;q=0.5", "", "gzip;q=0"].map(ask));
+  assert.equal(zipped!.headers.get("content-encoding"), "gzip");
+  const text = await new Response(zipped!.body!.pipeThrough(new DecompressionStream("gzip")))
+    .text();
+  for (const response of plain) assert.equal(await response.text(), text);
+});

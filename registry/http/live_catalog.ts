@@ -5,9 +5,9 @@ import { project, type Projection } from "../../core/registry/projection.ts";
 import type { Entry } from "../../core/registry/records.ts";
 import { expiryOf } from "../../core/registry/time.ts";
 import type { Store } from "../store/store.ts";
-import type { Reply } from "./replies.ts";
+import { packed, type Reply } from "./replies.ts";
 
-const KEPT_BYTES = 80 * MIB;
+const KEPT_BYTES = 32 * MIB;
 
 /** What has been worked out from one revision of one server. */
 interface Slot {
@@ -56,7 +56,7 @@ export class LiveCatalog {
 
     const entry = await this.store.entry(slug);
     if (!entry) return undefined;
-    const value = render(project(entry, { masks, now }));
+    const value = packed(render(project(entry, { masks, now })));
     (slot.replies ??= new Map()).set(render, { value, until: nextChange(entry, now) });
     this.#hold(slot, value.body.length);
     return value;

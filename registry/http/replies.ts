@@ -1,3 +1,4 @@
+import { gunzipSync, gzipSync } from "fflate";
 import type { Context } from "hono";
 import { sha256Hex } from "../../core/digest.ts";
 import { CONTENT_POLICY } from "../pages/layout.tsx";
@@ -7,9 +8,12 @@ export interface Reply {
   body: Uint8Array<ArrayBuffer>;
   type: string;
   etag: string;
+  isGzipped?: boolean;
 }
 
 const JSON_TYPE = "application/json";
+const WORTH_PACKING = 1024;
+const TAKES_GZIP = /\bgzip\b(?!\s*;\s*q=0(?:\.0*)?(?![\d.]))/i;
 
 export function replyOf(text: string, type: string): Reply {
   const body = new TextEncoder().encode(text);
@@ -24,9 +28,16 @@ export function html(page: string): Reply {
   return replyOf(page, "text/html; charset=utf-8");
 }
 
+/** For a reply that is kept: a fifth of the memory, and most clients take it as it is. */
+export function packed(reply: Reply): Reply {
+  if (reply.body.length < WORTH_PACKING) return reply;
+  // Not node:zlib, whose native state for each call stays until the next full collection.
+  return { ...reply, body: gzipSync(reply.body, { mtime: 0 }) as Reply["body"], isGzipped: true };
+}
+
 export function send(
   context: Context,
-  { body, type, etag }: Reply,
+  { body, type, etag, isGzipped }: Reply,
   status: number = 200,
   more?: Record<string, string>,
 ): Response {
@@ -40,10 +51,16 @@ export function send(
   if (type !== JSON_TYPE) {
     headers["content-security-policy"] = `${CONTENT_POLICY}; frame-ancestors 'none'`;
   }
+  if (isGzipped) {
+    headers.vary = "accept-encoding";
+    if (TAKES_GZIP.test(context.req.header("accept-encoding") ?? "")) {
+      headers["content-encoding"] = "gzip";
+    } else body = gunzipSync(body) as Reply["body"];
+  }
   if (status !== 200 || context.req.method === "POST") {
     return new Response(body, { status, headers });
   }
-  headers.etag = etag;
+  headers.etag = isGzipped ? `W/${etag}` : etag;
   const held = context.req.header("if-none-match");
   const isHeld = held === "*" || held?.includes(etag);
   return new Response(isHeld ? null : body, { status: isHeld ? 304 : 200, headers });

@@ -1,9 +1,10 @@
 import { dirname } from "node:path";
-import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { Kysely, type SqliteDatabase, SqliteDialect } from "kysely";
 import type { Connection } from "./connection.ts";
 
 const LOCK_WAIT_MS = 5_000;
+const KEPT_STATEMENTS = 200;
 
 /**
  * Keeps SQLite's default journal and not WAL: the database stays one file, which can be copied and
@@ -13,7 +14,9 @@ export function connectSqlite(path: string, { readOnly }: { readOnly: boolean })
   if (!readOnly) Deno.mkdirSync(dirname(path), { recursive: true });
   const file = new DatabaseSync(path, { readOnly, enableForeignKeyConstraints: true });
   file.exec(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
-  let version: ReturnType<DatabaseSync["prepare"]> | undefined;
+  let version: StatementSync | undefined;
+  // A statement holds native memory until it is collected, so one for each query would pile up.
+  const statements = new Map<string, StatementSync>();
   let writes = 0;
 
   const database: SqliteDatabase = {
@@ -22,7 +25,9 @@ export function connectSqlite(path: string, { readOnly }: { readOnly: boolean })
       return file.isTransaction;
     },
     prepare(text) {
-      const statement = file.prepare(text);
+      if (statements.size >= KEPT_STATEMENTS) statements.clear();
+      const statement = statements.get(text) ?? file.prepare(text);
+      statements.set(text, statement);
       return {
         reader: statement.columns().length > 0,
         all: (values) => statement.all(...values as SQLInputValue[]),
