@@ -12,7 +12,7 @@ export interface Reply {
 }
 
 const JSON_TYPE = "application/json";
-const WORTH_PACKING = 1024;
+const WORTH_PACKING = 512;
 const TAKES_GZIP = /\bgzip\b(?!\s*;\s*q=0(?:\.0*)?(?![\d.]))/i;
 
 export function replyOf(text: string, type: string): Reply {
