@@ -1,5 +1,6 @@
 import { CouldNotCheck, InputError } from "./errors.ts";
 import { isObject } from "./json.ts";
+import { LIMITS } from "./limits.ts";
 import { checked } from "./parse_json.ts";
 import { type Surface, surfaceSchema } from "./surface.ts";
 
@@ -12,6 +13,10 @@ export function parseSavedSurface(data: unknown, file: string): Surface {
   const surface = checked(surfaceSchema, fields, file, SHAPES);
   if (surface.tools.length > 0 && surface.tools.every((tool) => tool.name === "")) {
     throw new InputError(`Cannot use "${file}": none of its entries has a tool name`, SHAPES);
+  }
+  if (surface.tools.length > LIMITS.listItems) {
+    const message = `Cannot use "${file}": it has over ${LIMITS.listItems} tools`;
+    throw new InputError(message, "Give each server's tools a file of their own.");
   }
   if (isObject(fields) && (fields.nextCursor ?? null) !== null) {
     throw new CouldNotCheck(

@@ -1,7 +1,4 @@
-import process from "node:process";
 import {
-  Composer,
-  type CST,
   type Document,
   isAlias,
   isMap,
@@ -9,24 +6,19 @@ import {
   isPair,
   isScalar,
   isSeq,
-  Lexer,
   LineCounter,
   type Node,
-  type Pair,
-  Parser,
   type Scalar,
   visit,
 } from "yaml";
 import { messageOf } from "../errors.ts";
 import { isObject, nestsTooDeeply } from "../json.ts";
-import { LIMITS } from "../limits.ts";
 import { REDACTED, redactTokens } from "../secrets.ts";
 import { closestWord } from "../suggest.ts";
+import { keyOf, MOST_ALIASED, readYaml, TOO_DEEP } from "../yaml.ts";
 import { Mask, secretsOfServer } from "./masking.ts";
 import { type Failure, type Fault, type Place, type Route, SuiteError } from "./results.ts";
 
-const MOST_ALIASED = 10_000;
-const TOO_DEEP = `It nests over ${LIMITS.nesting} levels`;
 const ADVICE: Record<string, string> = {
   MULTIPLE_DOCS: "Put each suite in a file of its own.",
   DUPLICATE_KEY: "Remove one of the two. Several checks of one path go in one mapping.",
@@ -60,22 +52,7 @@ export class SuiteFile {
   #mask?: Mask;
 
   constructor(readonly path: string, private readonly text: string) {
-    // The parser's own check for repeated keys takes quadratic time.
-    const options = {
-      merge: true,
-      stringKeys: true,
-      uniqueKeys: false,
-      logLevel: "error",
-    } as const;
-    const [document, second] = withoutEnvironment(() => {
-      const [first, next] = new Composer(options).compose(this.#tokens(), true, text.length);
-      return [first, next];
-    });
-    if (second) throw this.#unreadable("MULTIPLE_DOCS", "It has several documents", second.range);
-    this.#document = document!;
-    // An unknown tag is only a warning to the parser, but it would silently change a value.
-    const [error] = [...this.#document.errors, ...this.#document.warnings];
-    if (error) throw this.#unreadable(error.code, error.message, error.pos);
+    this.#document = readYaml(text, this.#lines, (...fault) => this.#unreadable(...fault));
     this.#prepare(this.#document.contents, []);
     try {
       this.data = this.#document.toJS({ maxAliasCount: MOST_ALIASED });
@@ -116,23 +93,6 @@ export class SuiteFile {
     if (withSource) return this.#placeAt(from, to);
     const { line, col } = this.#lines.linePos(from);
     return { file: this.path, line, column: col };
-  }
-
-  /** Stops at a limit while reading, since deep nesting and aliases take quadratic time later. */
-  *#tokens(): Generator<CST.Token> {
-    const parser = new Parser(this.#lines.addNewLine);
-    this.#lines.addNewLine(0);
-    let links = 0;
-    const excess = (what: string): SuiteError =>
-      this.#unreadable("LIMIT", what, [parser.offset - 1, parser.offset]);
-    for (const lexeme of new Lexer().lex(this.text)) {
-      for (const token of parser.next(lexeme)) yield token;
-      if (parser.stack.length > LIMITS.nesting) throw excess(TOO_DEEP);
-      if ((lexeme[0] === "&" || lexeme[0] === "*") && ++links > MOST_ALIASED) {
-        throw excess(`It has over ${MOST_ALIASED} anchors and aliases`);
-      }
-    }
-    yield* parser.end();
   }
 
   #childOf(parent: unknown, step: string | number): unknown {
@@ -177,16 +137,7 @@ export class SuiteFile {
   #prepare(node: unknown, route: string[]): void {
     if (isSeq(node)) node.items.forEach((item, at) => this.#prepare(item, [...route, String(at)]));
     if (isMap(node)) {
-      const keys = new Set<string>();
-      for (const pair of node.items) {
-        const key = keyOf(pair);
-        if (keys.has(key) && key !== "<<") {
-          const range = (pair.key as Node | null)?.range ?? node.range!;
-          throw this.#unreadable("DUPLICATE_KEY", "A key is repeated", range);
-        }
-        keys.add(key);
-        this.#prepare(pair.value, [...route, key]);
-      }
+      node.items.forEach((pair) => this.#prepare(pair.value, [...route, keyOf(pair)]));
     }
     if (!isScalar(node) || !node.range) return;
     if (isSensitive(route) && node.source) this.#hidden.push([node.range[0], node.range[1]]);
@@ -230,22 +181,6 @@ export class SuiteFile {
 }
 
 type ExactJson = typeof JSON & { rawJSON(text: string): unknown };
-
-/** The parser asks for LOG_TOKENS at every token, which is slow, and would print the secrets. */
-function withoutEnvironment<T>(work: () => T): T {
-  const { env } = process;
-  process.env = {};
-  try {
-    return work();
-  } finally {
-    process.env = env;
-  }
-}
-
-function keyOf({ key }: Pair): string {
-  if (!isScalar(key)) return "";
-  return typeof key.value === "symbol" ? "<<" : String(key.value);
-}
 
 /** Also true where a slip of the key or the indentation has put such a value somewhere else. */
 function isSensitive(route: string[]): boolean {

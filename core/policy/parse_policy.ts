@@ -1,8 +1,9 @@
-import { isNode, LineCounter, parseDocument as parseYaml } from "yaml";
-import { InputError } from "../errors.ts";
+import { isNode, LineCounter } from "yaml";
+import { InputError, messageOf } from "../errors.ts";
 import { type KeyPath, parseDocument } from "../hosts/document.ts";
 import { RULES } from "../rules/index.ts";
 import { suggestion } from "../suggest.ts";
+import { readYaml } from "../yaml.ts";
 import { type Policy, policySchema } from "./policy.ts";
 
 const FIELDS = [
@@ -61,20 +62,21 @@ async function fromJson(text: string, file: string): Promise<Parsed> {
 }
 
 function fromYaml(text: string, file: string): Parsed {
-  const lineCounter = new LineCounter();
-  const document = parseYaml(text, { lineCounter, prettyErrors: false });
+  const lines = new LineCounter();
+  const refuse = (cause: string, offset: number = 0): InputError =>
+    new InputError(
+      `Cannot read YAML at ${file}:${lines.linePos(offset).line}: ${cause}`,
+      "Correct the syntax there.",
+    );
+  const document = readYaml(text, lines, (_, cause, [start]) => refuse(cause, start));
   const lineOf = (path: KeyPath): number => {
     const node = document.getIn(path, true);
-    if (isNode(node) && node.range) return lineCounter.linePos(node.range[0]).line;
+    if (isNode(node) && node.range) return lines.linePos(node.range[0]).line;
     return path.length > 0 ? lineOf(path.slice(0, -1)) : 1;
   };
-  const [error] = document.errors;
-  const refuse = (line: number, cause: string): InputError =>
-    new InputError(`Cannot read YAML at ${file}:${line}: ${cause}`, "Correct the syntax there.");
-  if (error) throw refuse(lineCounter.linePos(error.pos[0]).line, error.message);
   try {
     return { value: document.toJS(), lineOf };
   } catch (error) {
-    throw refuse(1, (error as Error).message);
+    throw refuse(messageOf(error));
   }
 }
