@@ -1,6 +1,7 @@
 import { isNode, LineCounter } from "yaml";
 import { InputError, messageOf } from "../errors.ts";
 import { type KeyPath, parseDocument } from "../text/located_document.ts";
+import { syntaxError } from "../text/parse_json.ts";
 import { suggestion } from "../text/suggest.ts";
 import { readYaml } from "../text/yaml.ts";
 import { keysIn, type Policy, policySchema } from "./policy.ts";
@@ -56,10 +57,7 @@ async function fromJson(text: string, file: string): Promise<Parsed> {
 function fromYaml(text: string, file: string): Parsed {
   const lines = new LineCounter();
   const refuse = (cause: string, offset: number = 0): InputError =>
-    new InputError(
-      `Cannot read YAML at ${file}:${lines.linePos(offset).line}: ${cause}`,
-      "Correct the syntax there.",
-    );
+    syntaxError("YAML", file, text, { cause, offset });
   const document = readYaml(text, lines, (_, cause, [start]) => refuse(cause, start));
   const lineOf = (path: KeyPath): number => {
     const node = document.getIn(path, true);

@@ -3,7 +3,7 @@ import type { AST } from "toml-eslint-parser";
 import { InputError } from "../errors.ts";
 import { nestsTooDeeply } from "../json.ts";
 import { LIMITS } from "../limits.ts";
-import { parseJson, placeOf } from "./parse_json.ts";
+import { parseJson, syntaxError } from "./parse_json.ts";
 
 /** The keys and indexes that lead from a document's top to one value. */
 export type KeyPath = readonly (string | number)[];
@@ -100,10 +100,7 @@ async function fromYaml(text: string, file: string): Promise<Parsed> {
   const { isMap, isNode, LineCounter } = await import("yaml");
   const { keyOf, readYaml } = await import("./yaml.ts");
   const refuse = (cause: string, offset: number = 0): InputError =>
-    new InputError(
-      `Cannot read YAML at ${placeOf(file, text, offset)}: ${cause}`,
-      "Correct the syntax there.",
-    );
+    syntaxError("YAML", file, text, { cause, offset });
   // The parser's own messages may quote the text.
   const document = readYaml(
     text,
@@ -145,9 +142,10 @@ async function fromToml(text: string, file: string): Promise<Parsed> {
   } catch (error) {
     if (error instanceof RangeError) throw tooDeep;
     if (!(error instanceof ParseError)) throw error;
-    const place = placeOf(file, text, error.index);
-    const cause = error.message.toLowerCase();
-    throw new InputError(`Cannot read TOML at ${place}: ${cause}`, "Correct the syntax there.");
+    throw syntaxError("TOML", file, text, {
+      cause: error.message.toLowerCase(),
+      offset: error.index,
+    });
   }
 }
 

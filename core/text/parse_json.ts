@@ -2,11 +2,24 @@ import { getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } 
 import type { z } from "zod";
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { type Slip, slipIn } from "./paste_slips.ts";
 
 /** `file:line:column` of an offset in a text. */
 export function placeOf(file: string, text: string, offset: number): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return `${file}:${lines.length}:${lines.at(-1)!.length + 1}`;
+}
+
+/** Names the place and the cause: a slip of pasting if one is there, or else the parser's own. */
+export function syntaxError(
+  format: "JSON" | "TOML" | "YAML",
+  file: string,
+  text: string,
+  failure: Omit<Slip, "hint"> & Partial<Slip>,
+): InputError {
+  const { cause, offset, hint = "Correct the syntax there." } =
+    slipIn(text, failure.offset, format === "YAML") ?? failure;
+  return new InputError(`Cannot read ${format} at ${placeOf(file, text, offset)}: ${cause}`, hint);
 }
 
 /**
@@ -20,10 +33,8 @@ export function parseJson(text: string, file: string): unknown {
   const [error] = errors;
   if (error) {
     const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
-    throw new InputError(
-      `Cannot read JSON at ${placeOf(file, text, error.offset)}: ${cause}`,
-      "Correct the syntax there, or save the file again if it was cut short.",
-    );
+    const hint = "Correct the syntax there, or save the file again if it was cut short.";
+    throw syntaxError("JSON", file, text, { cause, hint, offset: error.offset });
   }
   // The parser's objects have no prototype, which keeps a "__proto__" key; cloning keeps it too.
   return structuredClone(getNodeValue(tree!));

@@ -22,6 +22,9 @@ export type Refuse = (code: string, message: string, range: readonly number[]) =
 
 /** One YAML document, read in linear time. `lines` learns where each line starts. */
 export function readYaml(text: string, lines: LineCounter, refuse: Refuse): Document {
+  // It is no indentation to YAML, so its line would silently become a key of the top level.
+  const odd = text.search(/^\u00a0[ \u00a0]*\S/m);
+  if (odd >= 0) throw refuse("BAD_INDENT", "It is indented with a no-break space", [odd, odd + 1]);
   // The parser's own check for repeated keys takes quadratic time.
   const options = { merge: true, stringKeys: true, uniqueKeys: false, logLevel: "error" } as const;
   const [document, second] = withoutEnvironment(() => {
