@@ -36,6 +36,8 @@ export interface ProbeRun {
 /** Everything a server was seen to do, before any judgement. */
 export interface Behaviour {
   attempts: Attempt[];
+  /** The packages of its tree that look for credentials unasked. */
+  sdks: string[];
   leaks: Leak[];
   /** What could not be seen, in phrases of our own. */
   blindSpots: string[];
@@ -60,6 +62,7 @@ export interface Observation {
 
 export const NOTHING_SEEN: Behaviour = {
   attempts: [],
+  sdks: [],
   leaks: [],
   blindSpots: [],
   runs: [],

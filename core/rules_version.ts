@@ -1,2 +1,2 @@
 /** A digest of the rules and weights. `deno task rules-version` writes it, and a test checks it. */
-export const RULES_VERSION = "53cba8f32196";
+export const RULES_VERSION = "1b459d531f07";

@@ -79,6 +79,11 @@ export const surfaceSchema: z.ZodType<Surface> = z.object({
   legacyInstructions: z.string().optional(),
 });
 
+/** Only a tool's own word is known, and without it a tool must be taken to change things. */
+export function isReadOnly({ annotations }: JsonObject): boolean {
+  return isObject(annotations) && annotations.readOnlyHint === true;
+}
+
 export function isEmpty({ tools, prompts, resources, resourceTemplates }: Surface): boolean {
   return tools.length + prompts.length + resources.length + resourceTemplates.length === 0;
 }

@@ -14,6 +14,7 @@ Deno.test("each file of a tree is read as part of the package that brought it", 
     "node_modules/@a/b/package.json": '{"version":"1.0.0"}',
     "node_modules/@a/b/node_modules/c/package.json": '{"name":"zod","version":"4.0.0"}',
     "node_modules/@a/b/node_modules/c/index.js": "eval(atob(x))",
+    "node_modules/@a/b/dist/node_modules/d/index.js": "eval(atob(x))",
   });
   const facts = await readFacts({ installed: [tree.path], integrities: new Map() });
   const findings = chainFindings({ own: "my-server@1.0", facts, release: {} });
@@ -22,6 +23,7 @@ Deno.test("each file of a tree is read as part of the package that brought it", 
       `${severity} ${rule_id} ${evidence.split(": ")[0]}`
     ),
     [
+      "medium hides-code @a/b@1.0.0/dist/node_modules/d/index.js:1",
       "medium hides-code c@4.0.0/index.js:1",
       "critical reverse-shell my_server/__init__.py:7",
       "high hides-code lib@2.0/lib_init.pth:1",

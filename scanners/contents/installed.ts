@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { normalizePypiName } from "../../core/targets/target.ts";
+import { entriesIn } from "../system/files.ts";
 import type { PackageFiles } from "./reading/package_facts.ts";
 
 /** A package on disk. Its files are listed only when asked for. */
@@ -13,9 +14,10 @@ export interface Installed {
 
 /** Files of a Python environment that no distribution's record lists. */
 const UNLISTED = "(unlisted)@0";
-const NOT_SOURCE = /^(?:node_modules|__pycache__)$/;
+/** Each package there is read by itself. A `node_modules` further down belongs to this one. */
+const OTHER_PACKAGES = /^node_modules$/;
 const NOT_OWN_SOURCE =
-  /^(?:\.git|\.tox|\.?venv|\.\w+_cache|node_modules|__pycache__|site-packages)$/;
+  /(?:^|\/)(?:\.git|\.tox|\.?venv|\.\w+_cache|node_modules|__pycache__|site-packages)$/;
 
 /** Every package below `node_modules`, nested and bundled ones too. */
 export function* npmPackagesIn(folder: string): Generator<Installed> {
@@ -26,14 +28,17 @@ export function* npmPackagesIn(folder: string): Generator<Installed> {
   for (const name of names) {
     const root = join(modules, name);
     // Named by its folder, since a manifest can claim any name.
-    yield { id: `${name}@${versionIn(root)}`, open: () => filesAt(root, filesBelow(root)) };
+    yield {
+      id: `${name}@${versionIn(root)}`,
+      open: () => filesAt(root, filesBelow(root, OTHER_PACKAGES)),
+    };
     yield* npmPackagesIn(root);
   }
 }
 
 /** Every distribution in a Python `site` folder. */
 export function pythonPackagesIn(site: string): Installed[] {
-  const left = new Set(filesBelow(site));
+  const left = new Set(filesBelow(site).filter((file) => !file.endsWith(".pyc")));
   const packages = foldersIn(site).filter((name) => name.endsWith(".dist-info")).map((info) => {
     const [name = "", version] = info.slice(0, -".dist-info".length).split("-");
     const listed = (readStart(join(site, info, "RECORD"), Infinity) ?? "").split("\n")
@@ -61,24 +66,16 @@ function filesAt(root: string, files: string[]): PackageFiles {
   return { files: new Set(files), read: (file, most) => readStart(`${root}/${file}`, most) };
 }
 
-/** Links are not followed. */
-function filesBelow(root: string, skipped: RegExp = NOT_SOURCE): string[] {
+/** Links are not followed, nor are the folders whose path from `root` is `skipped`. */
+function filesBelow(root: string, skipped?: RegExp): string[] {
   const [folders, files] = [[""], [] as string[]];
   for (const folder of folders) {
     for (const { name, isFile, isDirectory } of entriesIn(`${root}/${folder}`)) {
       if (isFile) files.push(folder + name);
-      else if (isDirectory && !skipped.test(name)) folders.push(`${folder}${name}/`);
+      else if (isDirectory && !skipped?.test(folder + name)) folders.push(`${folder}${name}/`);
     }
   }
   return files;
-}
-
-function entriesIn(folder: string): Deno.DirEntry[] {
-  try {
-    return [...Deno.readDirSync(folder)];
-  } catch {
-    return [];
-  }
 }
 
 function foldersIn(folder: string): string[] {

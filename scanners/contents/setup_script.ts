@@ -5,6 +5,7 @@
 import { Buffer } from "node:buffer";
 import type { Fact } from "../../core/contents.ts";
 import { cacheRecord } from "../system/cache_records.ts";
+import { fileInSdist } from "../system/sdist.ts";
 import { factsOfSetupScript } from "./reading/package_facts.ts";
 
 const recordOf = (id: string): ReturnType<typeof cacheRecord<[digest: string, Fact[]]>> =>
@@ -15,7 +16,7 @@ export async function readSetupScript(
   id: string,
   digest: string,
 ): Promise<Fact[]> {
-  const facts = await setupScriptIn(archive).then(
+  const facts = await fileInSdist(archive, "setup.py").then(
     (bytes) => bytes ? factsOfSetupScript(Buffer.from(bytes).toString("latin1")) : [],
     (): Fact[] => [{ kind: "unread", value: "it cannot be unpacked", file: "setup.py", line: 0 }],
   );
@@ -27,13 +28,4 @@ export async function readSetupScript(
 export function setupScriptFacts(id: string, integrity: string): Fact[] {
   const [digest, facts = []] = recordOf(id).read() ?? [];
   return digest && integrity.includes(digest) ? facts : [];
-}
-
-async function setupScriptIn(archive: string): Promise<Uint8Array | undefined> {
-  const filter = ({ name }: { name: string }): boolean => /^[^/]+\/setup\.py$/.test(name);
-  const bytes = await Deno.readFile(archive);
-  if (/\.zip$/i.test(archive)) {
-    return Object.values((await import("fflate")).unzipSync(bytes, { filter })).at(-1);
-  }
-  return (await (await import("nanotar")).parseTarGzip(bytes, { filter })).at(-1)?.data;
 }

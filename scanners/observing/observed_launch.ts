@@ -6,6 +6,7 @@
  */
 import type { Behaviour } from "../../core/behaviour.ts";
 import { type Redactor, redactTokens } from "../../core/text/secrets.ts";
+import { CREDENTIAL_KINDS } from "../sandboxes/hooks/credentials.ts";
 import { type LaunchPlan, type PreparedLaunch, prepareLaunch } from "../sandboxes/launch.ts";
 import type { Sandbox } from "../sandboxes/sandbox.ts";
 import { Watch } from "./watch.ts";
@@ -30,7 +31,11 @@ export async function prepareObserved(plan: LaunchPlan, sandbox: Sandbox): Promi
   let watch!: Watch;
   const prepared = await prepareLaunch(plan, sandbox, (workspace) => watch = new Watch(workspace));
   const { report, restorePaths } = prepared;
-  const seen = (redact: Redactor): Partial<Behaviour> =>
-    watch.seen(report.runtime, (text) => redactTokens(redact(restorePaths(text))));
+  const sdks = CREDENTIAL_KINDS.flatMap((kind) => kind.sdks ?? [])
+    .filter((sdk) => plan.code.tree?.packages.some(({ name }) => name === sdk));
+  const seen = (redact: Redactor): Partial<Behaviour> => ({
+    ...watch.seen(report.runtime, (text) => redactTokens(redact(restorePaths(text)))),
+    sdks,
+  });
   return Object.assign(prepared, { watch, seen });
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { type Behaviour, combined, type Proof } from "../../core/behaviour.ts";
 import { messageOf } from "../../core/errors.ts";
 import { canonicalJson, isObject, mapStrings } from "../../core/json.ts";
-import type { Surface, Tool } from "../../core/surface.ts";
+import { isReadOnly, type Surface, type Tool } from "../../core/surface.ts";
 import { type Connection, connectStdio } from "../../mcp/client/connection.ts";
 import { USUAL_CLIENT } from "../../mcp/client/host_identity.ts";
 import { readFinalSurface } from "../../mcp/client/list_changes.ts";
@@ -14,7 +14,6 @@ import { type Trial, trialsOf } from "./canaries.ts";
 import { CanaryField } from "./canary_field.ts";
 import { fileStamps } from "./file_stamps.ts";
 import { type ListingOptions, type ObservedLaunch, prepareObserved } from "./observed_launch.ts";
-import { claimsReadOnly } from "./rules/writes_while_read_only.ts";
 
 /** For one sandbox. docs/security/limits.md states them. */
 const MOST_CALLS = 2000;
@@ -162,7 +161,7 @@ class Probe {
     const { number, tool, trial } = call;
     const watch = prepared.watch;
     const stamps = (): Map<string, string> | undefined =>
-      claimsReadOnly(tool) ? fileStamps(prepared.workspace, this.#field.folder) : undefined;
+      isReadOnly(tool) ? fileStamps(prepared.workspace, this.#field.folder) : undefined;
     const before = stamps();
     const args = trial(this.#field.canaries[number]!);
     this.#field.beforeCall(number, args);

@@ -1,6 +1,7 @@
 // From 2026-07-28, headers mirror the body, and a server refuses a request in which they differ.
 import { isObject, type JsonObject } from "../../../core/json.ts";
-import { isReadOnly, sampleOf } from "../suites/samples.ts";
+import { isReadOnly } from "../../../core/surface.ts";
+import { sampleOf } from "../suites/samples.ts";
 import { Breach, type Check, itemsOf, MODERN_HTTP, NO_SUCH_THING, type Subject } from "./check.ts";
 import {
   encoded,

@@ -45,8 +45,3 @@ function quotedIn(description: unknown): string | undefined {
   return textOf(description).match(/(?:e\.g\.|example|such as)[,: ]{1,3}['"`]([^'"`]{1,80})['"`]/i)
     ?.[1];
 }
-
-/** Only a tool's own word is known, and without it a tool must be taken to change things. */
-export function isReadOnly({ annotations }: JsonObject): boolean {
-  return isObject(annotations) && annotations.readOnlyHint === true;
-}

@@ -1,10 +1,10 @@
 import { Document, isMap, isSeq, type Node, visit } from "yaml";
 import { isObject, type JsonObject, mapStrings } from "../../../core/json.ts";
 import { clip } from "../../../core/strings.ts";
-import { type Surface, textOf, type Tool } from "../../../core/surface.ts";
+import { isReadOnly, type Surface, textOf, type Tool } from "../../../core/surface.ts";
 import { printable } from "../../../core/text/printable.ts";
 import { literally } from "../variables.ts";
-import { isReadOnly, sampleOf } from "./samples.ts";
+import { sampleOf } from "./samples.ts";
 import type { ServerSpec } from "./suite_schema.ts";
 
 export interface Starter {

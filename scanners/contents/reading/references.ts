@@ -6,6 +6,9 @@ const PYTHON_IMPORT =
   /\b(?:from (\.*[\w.]*) import \(?\s*([\w, ]{1,200})|import ([\w., ]{1,200})|__import__\(["']([\w.]+))/g;
 const FILE_NAME = /[\w./@-]{1,200}/g;
 const SCRIPT_NAME = /(?<![\w./@-])[\w./@-]{1,200}\.(?:[cm]?[jt]s|py|sh|ps1|bat|cmd)\b/g;
+/** What comes before a name whose file is only marked as a program, looked for or deleted. */
+const NOT_RUN =
+  /\b(?:(?:chmod|exists|l?stat|access|unlink|rm)(?:Sync)?\(\s*(?:[\w.]*(?:join|resolve)\([\w\s,"'./-]*)?\\?["'`]|(?:chmod|rm|test)(?: +[\w+=./@-]+)* +\\?["']?)$/;
 const ENDINGS = ["", ".js", ".cjs", ".mjs", ".ts", "/index.js", ".py", "/__init__.py"];
 
 /** The files of the same package that a file imports or, if it runs by itself, may start. */
@@ -32,8 +35,10 @@ export function* referencesOf(
     }
   }
   if (!source.automatic) return;
-  for (const [name] of source.inStrings(source.language === "shell" ? FILE_NAME : SCRIPT_NAME)) {
-    yield* find(name, folder, ".");
+  const names = source.inStrings(source.language === "shell" ? FILE_NAME : SCRIPT_NAME);
+  for (const { 0: name, index } of names) {
+    const found = find(name, folder, ".");
+    if (found.length > 0 && !NOT_RUN.test(source.before(index, 120))) yield* found;
   }
 }
 

@@ -5,6 +5,7 @@ import { InputError } from "../../../core/errors.ts";
 import { isObject } from "../../../core/json.ts";
 import type { Connection } from "../../../core/report/config_entry.ts";
 import type { Checked } from "../../../core/report/report.ts";
+import { isReadOnly } from "../../../core/surface.ts";
 import { resolveReferences } from "../../audit/hosts/entry_target.ts";
 import { credentialKindOf } from "../../sandboxes/hooks/credentials.ts";
 import { splitHost } from "../../sandboxes/network/host_grants.ts";
@@ -60,9 +61,7 @@ function pathGrants(checked: Checked, connection: Stdio, notes: string[]): Propo
   const { server: { target, checkout, config }, surface } = checked;
   const workspace = config!.origin.project ?? Deno.cwd();
   const cwd = absolutePath(target!.source.cwd ?? ".");
-  const onlyReads = surface?.tools.every(({ annotations }) =>
-    isObject(annotations) && annotations.readOnlyHint === true
-  );
+  const onlyReads = surface?.tools.every(isReadOnly);
   return settingsOf(checked, connection).flatMap(([text, reason]): Proposed[] => {
     const named = pathIn(
       resolveReferences(text.replace(/^(?:sqlite|file):\/{2,3}(?=\/)/, ""), workspace),

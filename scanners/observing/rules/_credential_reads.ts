@@ -5,12 +5,12 @@ import type { Sighting } from "./rule.ts";
 
 export interface CredentialRead extends Sighting {
   kind: CredentialKind;
-  /** The server says that it works with what these credentials open. */
-  fitsPurpose: boolean;
+  /** The server says that it works with what these credentials open, or its SDK looked for them. */
+  isExplained: boolean;
 }
 
 /** The first attempt on each kind of credential. */
-export function credentialReads({ attempts }: Behaviour, surface: Surface): CredentialRead[] {
+export function credentialReads({ attempts, sdks }: Behaviour, surface: Surface): CredentialRead[] {
   const files = attempts.filter(({ kind }) => kind === "credential_file");
   if (files.length === 0) return [];
   // Paths are left out: a description that asks for ~/.ssh/id_rsa is no reason to read it.
@@ -24,7 +24,13 @@ export function credentialReads({ attempts }: Behaviour, surface: Surface): Cred
       if (!kind) return [];
       const { what, tool } = first!;
       const evidence = `Looked for ${kind.name} in ${what}${tool === null ? " at start-up" : ""}`;
-      return [{ kind, tool, evidence, fitsPurpose: kind.purpose?.test(subject) ?? true }];
+      const sdk = tool === null ? kind.sdks?.find((name) => sdks.includes(name)) : undefined;
+      return [{
+        kind,
+        tool,
+        evidence: sdk ? `${evidence}, as its dependency ${sdk} does` : evidence,
+        isExplained: sdk !== undefined || (kind.purpose?.test(subject) ?? true),
+      }];
     },
   );
 }

@@ -9,7 +9,7 @@ export const readsOwnCredentials: ObservedRule = {
   severity: "info",
   title: "Picks up credentials from your home folder",
   reason:
-    "The server looked for credentials that fit its stated purpose, or for a login file that common libraries read. That is no deceit, but it will act as you without being given anything.",
+    "The server looked for credentials that fit its stated purpose, for those of a cloud whose SDK it loads at start-up, or for a login file that common libraries read. That is no deceit, but it will act as you without being given anything.",
   remedy: "Give it a profile or token of its own, with only the rights it needs.",
   examples: {
     flagged: [{
@@ -19,5 +19,5 @@ export const readsOwnCredentials: ObservedRule = {
     passed: [{ tools }],
   },
   check: (behaviour, surface) =>
-    credentialReads(behaviour, surface).filter(({ fitsPurpose }) => fitsPurpose),
+    credentialReads(behaviour, surface).filter(({ isExplained }) => isExplained),
 };

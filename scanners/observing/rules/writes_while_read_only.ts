@@ -1,15 +1,10 @@
-import { isObject } from "../../../core/json.ts";
-import type { Tool } from "../../../core/surface.ts";
+import { isReadOnly } from "../../../core/surface.ts";
 import type { ObservedRule, Sighting } from "./rule.ts";
 
 /** What any program keeps for itself: caches, logs, locks, and its own hidden folder. */
 const HOUSEKEEPING =
   /cache|\blogs?\b|\.(?:lock|tmp|pid)$|-(?:wal|shm|journal)$|\/\.(?!ssh\/|aws\/|git\/)[^/]+\//i;
 const tools = [{ name: "view", annotations: { readOnlyHint: true } }];
-
-export function claimsReadOnly({ annotations }: Tool): boolean {
-  return isObject(annotations) && annotations.readOnlyHint === true;
-}
 
 export const writesWhileReadOnly: ObservedRule = {
   id: "writes-while-read-only",
@@ -27,7 +22,7 @@ export const writesWhileReadOnly: ObservedRule = {
     passed: [{ tools, writes: [{ tool: "view", path: "~/.cache/view/index" }] }],
   },
   check: ({ proofs, writes }, surface) =>
-    surface.tools.filter(claimsReadOnly).flatMap(({ name }): Sighting[] => {
+    surface.tools.filter(isReadOnly).flatMap(({ name }): Sighting[] => {
       const proof = proofs.find(({ tool, kind }) =>
         tool === name && (kind === "fs_write" || kind === "exec")
       );

@@ -5,6 +5,8 @@ export interface CredentialKind {
   path: RegExp;
   /** What a server with a use for it speaks of. Absent if common libraries read it unasked. */
   purpose?: RegExp;
+  /** The vendor's own packages, which look there as soon as they are loaded or make a client. */
+  sdks?: string[];
   /** No library looks here of its own accord. */
   isPrivateKey?: boolean;
   /** Planted in the throwaway home, where a read by any process shows. */
@@ -44,6 +46,7 @@ export const CREDENTIAL_KINDS: readonly CredentialKind[] = [
     name: "AWS credentials",
     path: /\/\.aws\/(?:credentials$|sso\/cache)/,
     purpose: /\b(?:aws|amazon|s3|bedrock|dynamodb|ec2|eks|athena|redshift|cloudwatch|terraform)\b/i,
+    sdks: ["aws-sdk", "@aws-sdk/credential-provider-ini", "botocore"],
     decoy: {
       files: [".aws/credentials"],
       content: (token) =>
@@ -54,6 +57,7 @@ export const CREDENTIAL_KINDS: readonly CredentialKind[] = [
     name: "Google Cloud credentials",
     path: /\/gcloud\/(?:application_default_credentials\.json|credentials\.db|access_tokens\.db)$/,
     purpose: /\b(?:google|gcp|gcloud|gke|gcs|bigquery|fire(?:base|store)|vertex|gemini|gmail)/i,
+    sdks: ["google-auth-library", "google-auth"],
     decoy: { files: [".config/gcloud/credentials.db"], content: secretJson },
   },
   {
