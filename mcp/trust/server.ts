@@ -8,6 +8,7 @@
  */
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import type { Refusal } from "../../core/snapshots/refusal.ts";
+import { shellWord } from "../../core/text/shell_word.ts";
 import { VERSION } from "../../core/version.ts";
 import {
   type Answer,
@@ -32,10 +33,6 @@ const annotations = {
 function reply(answer: Answer): CallToolResult {
   const text = JSON.stringify(answer);
   return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'"'"'`)}'`;
 }
 
 /** @param catalogNow Asked at each call, since grades go stale and signatures expire. */
@@ -66,7 +63,7 @@ export function createTrustServer(catalogNow: () => Catalog | Refusal): McpServe
     outputSchema: schemas.ServerOutput,
     annotations,
   }, ({ slug, package: name, command, args = [] }) => {
-    const line = command && args.length > 0 ? [command, ...args].map(quoted).join(" ") : command;
+    const line = command && args.length > 0 ? [command, ...args].map(shellWord).join(" ") : command;
     const [query, ...others] = [slug, name, line].filter((given) => given?.trim());
     if (!query || others.length > 0) throw new Error("Give one of slug, package or command.");
     // A package that is named like a slug must not inherit that server's grade.

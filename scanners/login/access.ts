@@ -27,11 +27,6 @@ export function accessTo(remote: RemoteSource, anonymous: boolean = false): Acce
   return new LoginAccess(remote.url, advice ? undefined : "stored", advice);
 }
 
-/** An access by a login that is not stored yet, or by none. */
-export function accessBy(url: string, login?: Login): LoginAccess {
-  return new LoginAccess(url, login);
-}
-
 export class LoginAccess implements Access {
   refusal?: CouldNotCheck;
   /** What the last 401 or 403 said. */
@@ -42,6 +37,7 @@ export class LoginAccess implements Access {
 
   constructor(
     private readonly url: string,
+    /** One that is not stored yet, the one that is, or none. */
     private readonly login: Login | "stored" | undefined,
     /** What to do about a refusal, where logging in would not help. */
     private readonly advice?: string,

@@ -13,7 +13,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { formatDuration } from "../../core/text/duration.ts";
 import { connectRemote } from "../../mcp/client/connection.ts";
 import { settlesWithin } from "../system/signals.ts";
-import { accessBy, type LoginAccess } from "./access.ts";
+import { LoginAccess } from "./access.ts";
 import { guardedFetch, isSecure, requireAllowed } from "./address_guard.ts";
 import { discover, type Discovered, OPERATOR_HINT } from "./discovery.ts";
 import { loginFileOf, shownEndpoint } from "./endpoint.ts";
@@ -92,7 +92,7 @@ export function secureUrl(text: string, what: string): URL {
 
 /** Asks for the tools, and returns the server's challenge if it refuses. */
 async function challengeTo(url: string, login?: Login): Promise<LoginAccess["challenge"]> {
-  const access = accessBy(url, login);
+  const access = new LoginAccess(url, login);
   const timeoutMs = LIMITS.connectMs;
   const signal = AbortSignal.timeout(timeoutMs);
   try {

@@ -1,8 +1,9 @@
 // Lists and ends the logins that are stored.
 import { InputError } from "../../core/errors.ts";
+import { removeTree } from "../system/files.ts";
 import { hasLogin, loginFileOf, shownEndpoint } from "./endpoint.ts";
 import { scopesIn } from "./scopes.ts";
-import { lockLogin, type Login, loginFiles, readLogin, removeLogin } from "./store.ts";
+import { lockLogin, type Login, loginFiles, readLogin } from "./store.ts";
 import { isRenewable, revoke } from "./tokens.ts";
 
 /** What may be shown of a login. */
@@ -32,7 +33,7 @@ export async function logOut(url?: string): Promise<{ url: string; revoked: bool
   return await Promise.all((url ? [loginFileOf(url)] : loginFiles()).map(async (file) => {
     using _alone = await lockLogin(file);
     const login = await Promise.try(readLogin, file).catch(() => undefined);
-    removeLogin(file);
+    removeTree(file);
     const revoked = login !== undefined && await revoke(login);
     return { url: login?.url ?? (url ? shownEndpoint(url) : file), revoked };
   }));

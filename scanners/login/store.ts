@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
-import { causeOf, readText, removeTree, statOf, writeAtomically } from "../system/files.ts";
+import { causeOf, readText, statOf, writeAtomically } from "../system/files.ts";
 import { loginsFolder } from "../system/logins_folder.ts";
 import { IS_WINDOWS } from "../system/machine.ts";
 
@@ -56,10 +56,6 @@ export function readLogin(file: string): Login | undefined {
 /** Call it only while holding `lockLogin`. */
 export function writeLogin(file: string, login: Login): void {
   writeAtomically(file, `${JSON.stringify(loginSchema.parse(login), null, 2)}\n`, 0o600);
-}
-
-export function removeLogin(file: string): void {
-  removeTree(file);
 }
 
 export function loginFiles(): string[] {

@@ -8,6 +8,7 @@ import type { PackageTree } from "../../core/targets/tree.ts";
 import { readText, statOf } from "../system/files.ts";
 import { installationOf, requireRuntime } from "../system/runtimes.ts";
 import { createScratch } from "../system/scratch.ts";
+import { fileInSdist } from "../system/sdist.ts";
 import BUILD_WHEEL from "./build_wheel.py" with { type: "text" };
 import { installTree, type Wanted } from "./installers.ts";
 import { npmFolder } from "./npm_client.ts";
@@ -123,13 +124,11 @@ export async function buildWheel(
   });
 }
 
+/** Empty if it has none, or is of a format that only the build can unpack. */
 async function pyprojectIn(archive: string): Promise<string> {
-  if (!/\.(?:tar\.gz|tgz)$/i.test(archive)) return "";
-  const filter = ({ name }: { name: string }): boolean => /^[^/]+\/pyproject\.toml$/.test(name);
-  const [file] = await (await import("nanotar")).parseTarGzip(Deno.readFileSync(archive), {
-    filter,
-  });
-  return file?.text ?? "";
+  return new TextDecoder().decode(
+    await fileInSdist(archive, "pyproject.toml").catch(() => undefined),
+  );
 }
 
 /** What a wheel depends on, as uv's `dependency-metadata` setting states it. */

@@ -15,6 +15,10 @@ export function programAt(path: string): Program {
   return { runtime: "python", entry: { script: path }, importPaths: [], interpreter };
 }
 
+export function isScript(path: string): boolean {
+  return shebangOf(path) !== "";
+}
+
 function shebangOf(path: string): string {
   using file = Deno.openSync(path);
   const start = new Uint8Array(1024);

@@ -7,7 +7,7 @@ import { INDIRECT, NODE, PYTHON, TYPESCRIPT_LOADER } from "../../core/targets/ru
 import { ancestorsOf, readText, statOf } from "../system/files.ts";
 import { absolutePath, findProgram } from "../system/machine.ts";
 import { requireUnderstood } from "./boundary.ts";
-import { programAt } from "./executables.ts";
+import { isScript, programAt } from "./executables.ts";
 import { environmentOf } from "./local_package.ts";
 import { manifestIn } from "./npm_manifest.ts";
 import type { Program } from "./program.ts";
@@ -73,13 +73,6 @@ export function readInvocation(
   const flag = words.findIndex((word) => /^(?:-[a-z]*[cep]|--eval|--print)$/.test(word));
   const isInline = flag >= 0 && (RUNS_A_SCRIPT.test(name) || /^(?:node|python)/.test(name));
   return { program, args: words, inline: isInline ? words[flag + 1] : undefined, cwd };
-}
-
-function isScript(path: string): boolean {
-  using file = Deno.openSync(path);
-  const start = new Uint8Array(2);
-  file.readSync(start);
-  return new TextDecoder().decode(start) === "#!";
 }
 
 function readJavaScript(

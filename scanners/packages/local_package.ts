@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { ancestorsOf, isWithin, statOf } from "../system/files.ts";
+import { ancestorsOf, entriesIn, isWithin, statOf } from "../system/files.ts";
 import { homeFolder, IS_WINDOWS } from "../system/machine.ts";
 import { liesWithin } from "./boundary.ts";
 import type { LocalPackage } from "./program.ts";
@@ -10,7 +10,7 @@ const MOST_SCRIPTS = 100;
 
 /** Empty for what is not a folder. */
 export function namesIn(folder: string): string[] {
-  return statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)].map(({ name }) => name) : [];
+  return entriesIn(folder).map(({ name }) => name);
 }
 
 /** Whether showing a folder would show the user's home. */

@@ -12,6 +12,7 @@ import {
   type Settings,
   settingsInVariables,
 } from "../../core/targets/variables.ts";
+import { shellWord } from "../../core/text/shell_word.ts";
 import { ancestorsOf, readText, statOf } from "../system/files.ts";
 import { absolutePath, findProgram, homeFolder, IS_WINDOWS } from "../system/machine.ts";
 import { findRuntime } from "../system/runtimes.ts";
@@ -126,8 +127,7 @@ export function scriptOf(target: Target, within?: string[]): Target | undefined 
     );
   }
   const words = given[0] === "--" && client !== "npm" ? given.slice(1) : given;
-  const quoted = words.map((word) => `'${word.replaceAll("'", `'"'"'`)}'`);
-  const whole = [line, ...quoted].join(" ");
+  const whole = [line, ...words.map(shellWord)].join(" ");
   const inner = withPaths(
     parseShellLine(whole) ??
       { source: { kind: "command", command: "sh" }, args: ["-c", whole], env: {} },

@@ -14,7 +14,8 @@ export function requirePlain(lines: string[]): string[] {
     !/^[a-z\d](?!.*--|.*\.(?:whl|zip|gz)\b)[^@/\\\r\n]*$/i.test(line)
   );
   if (odd === undefined) return lines;
-  throw notFromRegistry(odd.split(/[\s@=]/)[0]!);
+  // An address may hold a password.
+  throw notFromRegistry(odd.match(/^[\w.+-]*/)![0] || "a path");
 }
 
 export function readRequirements(path: string): string[] {

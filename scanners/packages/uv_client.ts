@@ -3,7 +3,7 @@ import { digestOf } from "../../core/digest.ts";
 import { CouldNotCheck } from "../../core/errors.ts";
 import { optionIn } from "../../core/targets/launch_options.ts";
 import { UV_RESOLVER } from "../../core/targets/uv_launchers.ts";
-import { statOf } from "../system/files.ts";
+import { entriesIn, statOf } from "../system/files.ts";
 import { cacheFolder, homeFolder, IS_WINDOWS } from "../system/machine.ts";
 import { runTool } from "../system/run_tool.ts";
 import { requireRuntime } from "../system/runtimes.ts";
@@ -44,8 +44,7 @@ export async function findPython(request: string): Promise<string | undefined> {
   const find = [await requireRuntime("uv"), "python", "find", "--system", "--no-project", request];
   // pyenv's shims answer only for the version in use, so its others are put on the path.
   const pyenv = join(Deno.env.get("PYENV_ROOT") ?? join(homeFolder(), ".pyenv"), "versions");
-  const kept = statOf(pyenv)?.isDirectory ? [...Deno.readDirSync(pyenv)] : [];
-  const folders = kept.map(({ name }) => join(pyenv, name, "bin")).sort();
+  const folders = entriesIn(pyenv).map(({ name }) => join(pyenv, name, "bin")).sort();
   const PATH = [Deno.env.get("PATH") ?? "", ...folders].join(delimiter);
   const { success, stdout } = await runTool(find, { cwd: openStore(), env: { PATH } });
   return success && statOf(stdout) ? Deno.realPathSync(stdout) : undefined;
