@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../../core/json.ts";
+import { isObject } from "../../../core/json.ts";
 import { textOf } from "../../../core/surface.ts";
 
 const DEEPEST_SAMPLE = 5;
