@@ -50,6 +50,14 @@ Deno.test("long whole numbers are compared, captured, recorded and printed exact
   assert.deepEqual((await failing("-t", "recorded")).names, []);
 });
 
+Deno.test("a large number in any spelling is kept as spelt, and compared by its value", () => {
+  const spelt = `[1e400,-1.5E+30,${ID}.0,${ID}.5]`;
+  assert.equal(JSON.stringify(parseExactJson(spelt)), spelt);
+  assert.equal(JSON.stringify(parseExactJson("1e21")), "1e21");
+  assert(isEqual(parseExactJson(`[1e21,${ID}.0]`), parseExactJson(`[1.0E+21,${ID}]`)));
+  assert(!isEqual(parseExactJson(`${ID}.0`), parseExactJson(NEXT)));
+});
+
 Deno.test("any two whole numbers are equal only if all their digits are", () => {
   fc.assert(
     fc.property(fc.bigInt(), fc.bigInt({ min: -2n, max: 2n }), (number, step) => {

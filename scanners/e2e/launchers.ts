@@ -4,6 +4,7 @@ import { withPaths } from "../../core/targets/target.ts";
 import type { Launchers } from "../../mcp/e2e/running/session.ts";
 import type { ServerSpec } from "../../mcp/e2e/suites/suite_schema.ts";
 import type { LaunchOptions } from "../sandboxes/launch.ts";
+import type { Sandbox, WriteAccess } from "../sandboxes/sandbox.ts";
 import { statOf } from "../system/files.ts";
 import { absolutePath, findProgram, IS_WINDOWS } from "../system/machine.ts";
 import { spawnServer } from "../system/spawn_server.ts";
@@ -11,6 +12,7 @@ import { spawnServer } from "../system/spawn_server.ts";
 export interface Confinement extends LaunchOptions {
   /** Files and folders that the server may write to, as under the guard. */
   allowWrite?: string[];
+  warn?(text: string): void;
 }
 
 /** How long a server gets to leave after its stdin closes, and again after SIGTERM. */
@@ -37,7 +39,7 @@ export const bareLaunchers: Launchers = async function* (server, folder) {
 };
 
 /** Starts a server as `scan` does: fetched without running its code, in each sandbox that fits. */
-export function sandboxedLaunchers({ allowWrite = [], ...options }: Confinement): Launchers {
+export function sandboxedLaunchers({ allowWrite = [], warn, ...options }: Confinement): Launchers {
   return async function* (server, folder) {
     const { parseLaunchLine } = await import("../../core/targets/launch_line.ts");
     const { planLaunch, prepareLaunch } = await import("../sandboxes/launch.ts");
@@ -54,12 +56,30 @@ export function sandboxedLaunchers({ allowWrite = [], ...options }: Confinement)
       throw new CouldNotCheck(error.code, error.message, error.hint ?? REASONS[error.code]);
     });
     for (const sandbox of plan.sandboxes) {
-      using prepared = allowWrite.length > 0
-        ? await (await import("./write_grants.ts")).prepareWithWrites(plan, sandbox, allowWrite)
-        : await prepareLaunch(plan, sandbox);
+      const writes = allowWrite.length > 0 ? await writesTo(allowWrite, sandbox, warn) : undefined;
+      // A suite may fetch any amount, and the client bounds each message.
+      using prepared = await prepareLaunch({ ...plan, writes, outputBytes: Infinity }, sandbox);
       yield prepared.launch;
     }
   };
+}
+
+async function writesTo(
+  allowWrite: string[],
+  sandbox: Sandbox,
+  warn: Confinement["warn"],
+): Promise<WriteAccess> {
+  const { grantsOf } = await import("../guard/grants.ts");
+  const { ownPaths } = await import("../guard/guarded.ts");
+  const { writeAccessOf } = await import("../guard/write_access.ts");
+  const own = ownPaths();
+  const { write } = grantsOf({ allowWrite }, own, {});
+  return writeAccessOf(
+    write,
+    own,
+    sandbox,
+    (path, to) => warn?.(`moved ${path} to ${to}, as no server may write there`),
+  );
 }
 
 function workingFolderOf({ cwd }: ServerSpec, folder: string): string {

@@ -1,12 +1,11 @@
 // Starts a cleared server with its grants and its private home, and watches what it is refused.
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { SANDBOXES } from "../sandboxes/choose.ts";
 import { layeredSandbox } from "../sandboxes/bwrap.ts";
 import { hostGrantsOf } from "../sandboxes/network/host_grants.ts";
-import type { Sandbox, View } from "../sandboxes/sandbox.ts";
 import { seenAt, viewsOf } from "../sandboxes/views.ts";
 import { createWorkspace } from "../sandboxes/workspace.ts";
-import { ancestorsOf, isWithin, statOf } from "../system/files.ts";
+import { isWithin, statOf } from "../system/files.ts";
 import { holdFolder } from "../system/folder_lock.ts";
 import { absolutePath } from "../system/machine.ts";
 import type { DenialLog } from "./denial_log.ts";
@@ -14,11 +13,11 @@ import { privateHomeOf } from "./folders.ts";
 import type { Guarded } from "./guarded.ts";
 import { startLocal } from "./local_link.ts";
 import { pathIn } from "./named_paths.ts";
-import { type Protection, protectionOf, realPathOf } from "./protected_paths.ts";
-import { watchProtected } from "./protected_watch.ts";
+import { realPathOf } from "./protected_paths.ts";
 import { errorTextOf, hostDenial, pathDenial, refusedHosts, refusedPaths } from "./refusals.ts";
 import type { Cleared } from "./remembered.ts";
 import type { ServerLink } from "./session.ts";
+import { writeAccessOf } from "./write_access.ts";
 
 const LOG_READ_MS = 500;
 
@@ -45,17 +44,21 @@ export async function startConfined(
 
   const granted = [...grants.read, ...grants.write];
   const isGranted = (path: string): boolean => granted.some((grant) => isWithin(path, grant));
-  const protection = protectionOf(isBare ? [] : grants.write, own);
+  const writes = writeAccessOf(grants.write, own, sandbox, (path, to) => {
+    const note =
+      `No flag allows it. What was written is now in ${to}; if it was yours, move it back.`;
+    denials.add({ kind: "write", what: path, note });
+  });
   // What is granted is shown as it is, and not as a copy.
   const shown = viewsOf({ ...code, cwd: undefined }, [...granted, home], sandbox, scratch)
     .filter(({ source, target }) => source === target || !isGranted(target));
-  const views = withWrites(shown, [...grants.write, home], protection, code.installed, sandbox);
+  const views = writes.open(shown, code.installed, [home]);
   const reach = {
     readable: views.map(({ target }) => target),
     writable: [...grants.write, home, scratch.root],
     installed: code.installed,
     own,
-    protectedPaths: protection.existing,
+    protectedPaths: writes.protectedPaths,
   };
 
   // A path that was not granted gets no stand-in, in which the server's data would be lost.
@@ -93,18 +96,12 @@ export async function startConfined(
     allowNet: grants.hosts,
     log: attempts,
     inUse: {
-      unwritable: unwritableOf(protection, grants.write),
+      unwritable: writes.unwritable,
       onRefusedHost: (host) => denials.add(hostDenial(host)),
     },
   });
   if (close) resources.defer(close);
-  const watch = sandbox.hasOwnFileSystem && protection.projects.length > 0
-    ? resources.use(watchProtected(protection, grants.write, (path, to) => {
-      const note =
-        `No flag allows it. What was written is now in ${to}; if it was yours, move it back.`;
-      denials.add({ kind: "write", what: path, note });
-    }))
-    : undefined;
+  const watch = resources.use(writes.watch());
 
   const hosts = hostGrantsOf(grants.hosts, [...args, ...Object.values(env)]);
   const readAttempts = async (): Promise<void> => {
@@ -139,50 +136,4 @@ export async function startConfined(
       spellings.reduce((done, [ours, theirs]) => done.replaceAll(ours!, theirs!), text),
     [Symbol.dispose]: () => cleanUp.dispose(),
   };
-}
-
-/** Opens the writable grants, and closes what is protected inside them. Parents come first. */
-export function withWrites(
-  shown: View[],
-  writable: string[],
-  { existing, home, openInHome }: Protection,
-  installed: string[],
-  { hasOwnFileSystem }: Sandbox,
-): View[] {
-  const isWritable = (path: string): boolean => writable.some((folder) => isWithin(path, folder));
-  const views = new Map(
-    shown.filter(({ target }) => !isWritable(target) || installed.includes(target))
-      .map((view) => [view.target, view]),
-  );
-  const open = (path: string, isWritable: boolean): unknown =>
-    views.set(path, { source: path, target: path, isWritable });
-  if (hasOwnFileSystem) {
-    const isClosed = (path: string): boolean =>
-      existing.some((one) => isWithin(path, one)) ||
-      (home !== undefined && isWithin(path, home) &&
-        !openInHome.some((one) => isWithin(path, one)));
-    // A folder that is a mount cannot be renamed, which would take what it protects out of the way.
-    const parents = [...existing, ...home ? [home] : []].flatMap(ancestorsOf);
-    for (const path of [...openInHome, ...parents].filter(isWritable)) open(path, !isClosed(path));
-  } else for (const path of openInHome) open(path, true);
-  for (const path of writable) open(path, path !== home);
-  return [...views.values()].sort((a, b) => a.target.length - b.target.length);
-}
-
-/**
- * Deno refuses paths that do not exist too, but lets a parent be renamed. So `.git` goes whole, and
- * so does the topmost folder on the way to a lock or to one of the user's own configs.
- */
-export function unwritableOf(
-  { existing, unmountable, fixed, home, openInHome }: Protection,
-  granted: string[],
-): string[] {
-  const writable = [...granted.filter((path) => path !== home), ...openInHome];
-  const tops = fixed.map((path) =>
-    ancestorsOf(path).find((one) => writable.includes(dirname(one))) ?? path
-  );
-  const paths = [...existing, ...unmountable, ...tops].map((path) =>
-    path.replace(/(?<=[\\/]\.git)[\\/].*/, "")
-  );
-  return [...new Set(paths)].filter((path) => writable.some((folder) => isWithin(path, folder)));
 }

@@ -2,19 +2,13 @@
 // watch covers the rest: what the server puts at a protected path is moved aside at once.
 import { dirname } from "node:path";
 import { MIB } from "../../core/limits.ts";
+import type { WriteWatch } from "../sandboxes/sandbox.ts";
 import { ancestorsOf, isWithin, statOf } from "../system/files.ts";
 import { activityOf } from "../system/process_table.ts";
 import { isProtectedEntry, type Protection } from "./protected_paths.ts";
 
 const SAMPLE_MS = 2000;
 const REPORT_MS = 500;
-
-export interface ProtectedWatch extends Disposable {
-  /** Resolves when each change so far has been put down to the server or to the user. */
-  settled(): Promise<unknown>;
-  /** Names the server's process, once it has one. */
-  follow(pid: number): void;
-}
 
 /** What a path held when it was last known to be the user's. */
 interface State {
@@ -29,7 +23,7 @@ export function watchProtected(
   { existing, unmountable, projects }: Protection,
   writable: readonly string[],
   onMovedAside: (path: string, to: string) => void,
-): ProtectedWatch {
+): WriteWatch {
   const isWritable = (path: string): boolean => writable.some((folder) => isWithin(path, folder));
   const named = [...existing, ...unmountable];
   const states = new Map(named.map((path) => [path, stateOf(path)]));

@@ -4,12 +4,12 @@ import type { JSONRPCMessage, JSONRPCRequest, RequestId } from "@modelcontextpro
 import { CouldNotCheck } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import type { RemoteSource } from "../../core/targets/target.ts";
+import { parseExactJson } from "../../core/text/exact_numbers.ts";
 import { BadReply, isReply } from "../../mcp/client/messages.ts";
 import { paramHeaders } from "../../mcp/client/param_headers.ts";
 import { type Access, httpStatusOf, RemoteTransport } from "../../mcp/client/remote_transport.ts";
 import { accessTo } from "../login/access.ts";
 import { settlesWithin } from "../system/signals.ts";
-import { parseExactly } from "./relay/message.ts";
 import { MESSAGE_BYTES, type ServerLink } from "./session.ts";
 
 const GRACE_MS = 2000;
@@ -54,7 +54,7 @@ export class RemoteLink implements ServerLink {
   }
 
   send(line: string): void {
-    const message = parseExactly(line) as JSONRPCMessage;
+    const message = parseExactJson(line) as JSONRPCMessage;
     if (isReply(message)) return void this.#transport.send(message).catch(() => {});
     if ("id" in message) {
       const pending = this.#expect(message, false);

@@ -13,7 +13,7 @@ import { absolutePath } from "../system/machine.ts";
 import { spawnServer } from "../system/spawn_server.ts";
 import { chooseSandboxes } from "./choose.ts";
 import { splitHost } from "./network/host_grants.ts";
-import type { Sandbox } from "./sandbox.ts";
+import type { Sandbox, WriteAccess } from "./sandbox.ts";
 import { StandIns } from "./stand_ins.ts";
 import { seenAt, viewsOf } from "./views.ts";
 import { createWorkspace, type Workspace } from "./workspace.ts";
@@ -45,6 +45,10 @@ export interface LaunchPlan {
   sandboxes: [Sandbox, ...Sandbox[]];
   mounts: string[];
   allowNet: string[];
+  /** For paths among `mounts`. */
+  writes?: WriteAccess;
+  /** Over the server's whole life. By default what a scan allows. */
+  outputBytes?: number;
 }
 
 /** A plan set up in one sandbox. Disposing of it removes all that the server wrote. */
@@ -123,19 +127,21 @@ export async function prepareLaunch(
     ]),
   );
   const { program, args } = plan.code;
-  const { allowNet, mounts } = plan;
+  const { allowNet, mounts, writes, outputBytes = LIMITS.outputBytes } = plan;
   const observer = observe?.(workspace);
   const job = {
     program,
     args: args.map(place),
     env,
     workspace,
-    views,
+    views: writes?.open(views, plan.code.installed) ?? views,
     allowNet,
     log: observer?.log,
+    inUse: writes && { unwritable: writes.unwritable, onRefusedHost(): void {} },
   };
   const { close, ...command } = await sandbox.confine(job);
   if (close) unlessDone.defer(close);
+  const watch = unlessDone.use(writes?.watch());
 
   const originals = [
     ...standIns.originals,
@@ -155,11 +161,13 @@ export async function prepareLaunch(
         observer?.collect();
         if (!isBare) workspace.renew();
       }
-      return process = spawnServer({ ...command, scratch: workspace.root }, {
-        outputBytes: LIMITS.outputBytes,
+      process = spawnServer({ ...command, scratch: workspace.root }, {
+        outputBytes,
         writableFolder: workspace.writable,
         graceMs: isBare ? BARE_GRACE_MS : undefined,
       });
+      watch?.follow(process.pid);
+      return process;
     },
     get process() {
       return process;

@@ -50,3 +50,21 @@ export interface Confined extends Command {
   /** Releases what was set up for the job, after its last launch. */
   close?: () => void;
 }
+
+/** What a server may write to outside its workspace, and what stays protected there. */
+export interface WriteAccess {
+  /** Those that exist. */
+  protectedPaths: string[];
+  /** For a sandbox that cannot mount them read-only. */
+  unwritable: string[];
+  open(views: View[], installed: string[], alsoWritable?: string[]): View[];
+  /** Covers what mounts cannot. Call it before the server starts. */
+  watch(): WriteWatch | undefined;
+}
+
+export interface WriteWatch extends Disposable {
+  /** Resolves when each change so far has been put down to the server or to the user. */
+  settled(): Promise<unknown>;
+  /** Names the server's process, once it has one. */
+  follow(pid: number): void;
+}

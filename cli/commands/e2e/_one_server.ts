@@ -1,11 +1,10 @@
-import { InputError } from "../../../core/errors.ts";
 import { plural } from "../../../core/strings.ts";
 import { printable } from "../../../core/text/printable.ts";
 import { shellWord } from "../../../core/text/shell_word.ts";
 import { renderFailure } from "../../../mcp/e2e/reports/failure_text.ts";
 import type { ServerSpec } from "../../../mcp/e2e/suites/suite_schema.ts";
 import { runConformance, runFuzz, writeStarter } from "../../../mcp/e2e/workflows/one_server.ts";
-import { statOf } from "../../../scanners/system/files.ts";
+import { refuseTaken } from "../../../scanners/system/plain_file.ts";
 import { EXIT } from "../../runtime/command.ts";
 import { keepOnly } from "../../runtime/permissions.ts";
 import { stderr, stdout } from "../../runtime/terminal.ts";
@@ -29,9 +28,7 @@ export async function fuzz(server: ServerSpec, flags: Flags): Promise<number> {
 }
 
 export async function init(server: ServerSpec, path: string, flags: Flags): Promise<number> {
-  if (statOf(path)) {
-    throw new InputError(`"${path}" already exists`, "Name another with --file, or remove it.");
-  }
+  refuseTaken(path, "Name another with --file, or remove it.");
   const options = optionsOf(flags);
   keepOnly(...permissionsFor([server], flags), "read", "write");
   const starter = await writeStarter(server, path, options);

@@ -46,8 +46,10 @@ const progress = new BatchedLines(stdout);
 export function optionsOf(flags: Flags): E2eOptions {
   const { sandbox = "none", mount: mounts, allowWrite, allowNet } = flags;
   const lines = new ResultLines(stdout.paint, flags.raw ?? false);
+  const warn = (text: string): void =>
+    stderr.print(`${stderr.paint("dim", "warn:")} ${printable(text)}`);
   return {
-    machine: machineFor({ sandbox, mounts, allowWrite, allowNet }),
+    machine: machineFor({ sandbox, mounts, allowWrite, allowNet, warn }),
     timeoutMs: flags.timeout,
     log(level, server, text): void {
       if (LEVELS.indexOf(level) < LEVELS.indexOf(flags.logLevel)) return;

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, nestsTooDeeply } from "../../../core/json.ts";
+import { parseExactJson } from "../../../core/text/exact_numbers.ts";
 
 /** A request's id. `source` is its spelling, since a 64-bit number does not survive parsing. */
 export interface Id {
@@ -35,7 +36,7 @@ export function readMessage(text: string): Message | Unreadable {
     return { fault: "it is not JSON", parts: [] };
   }
   if (Array.isArray(body)) {
-    const parts = (parseExactly(text) as unknown[]).filter(isObject).map(({ id, method }) => ({
+    const parts = (parseExactJson(text) as unknown[]).filter(isObject).map(({ id, method }) => ({
       id: idOf(JSON.stringify(id)),
       method: typeof method === "string" ? method : undefined,
     }));
@@ -75,18 +76,6 @@ export function isUnambiguous(
   const value = body[part] ?? {};
   return isObject(value) && !misspells(value, keys) && !scanKeys(text, depth).repeats &&
     (depth < Infinity || !nestsTooDeeply(value));
-}
-
-/** Parses JSON so that `JSON.stringify` gives every large number back as it was spelt. */
-export function parseExactly(text: string): unknown {
-  const { rawJSON } = JSON as unknown as { rawJSON(source: string): unknown };
-  return JSON.parse(
-    text,
-    (_key, value, context?: { source: string }) =>
-      typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER
-        ? rawJSON(context!.source)
-        : value,
-  );
 }
 
 export function idOf(source: string | undefined): Id | undefined {

@@ -9,13 +9,13 @@
  */
 import { canonicalJson, isObject, type JsonObject } from "../../../core/json.ts";
 import { LIMITS } from "../../../core/limits.ts";
+import { parseExactJson } from "../../../core/text/exact_numbers.ts";
 import { type Judge, LISTS, type Objection } from "./judge.ts";
 import {
   type Id,
   idOf,
   isUnambiguous,
   type Message,
-  parseExactly,
   readMessage,
   responseText,
 } from "./message.ts";
@@ -305,13 +305,13 @@ export function errorText(id: Id, code: number, cause: string): string {
 }
 
 function rewritten({ text }: Message, part: string, change: (copy: JsonObject) => void): string {
-  const body = parseExactly(text) as Record<string, JsonObject>;
+  const body = parseExactJson(text) as Record<string, JsonObject>;
   change(body[part]!);
   return JSON.stringify(body);
 }
 
 function cancelledKey({ text }: Message): string {
-  const { params } = parseExactly(text) as JsonObject;
+  const { params } = parseExactJson(text) as JsonObject;
   return idOf(JSON.stringify(isObject(params) ? params.requestId : null))?.key ?? "";
 }
 
