@@ -160,8 +160,9 @@ export class Relay {
       const result = { content, isError: true, resultType: meta && "complete" };
       this.options.toHost(responseText(id, "result", result));
     };
-    if (this.#tools.isCurrent && !this.#tools.listing) decide();
-    else this.#hold(request, this.#tools.list(meta), decide);
+    const listing = this.#tools.beforeCall(meta);
+    if (listing) this.#hold(request, listing, decide);
+    else decide();
   }
 
   /** A body that depends on the user's arguments is judged by the one for the pinned arguments. */
@@ -205,7 +206,6 @@ export class Relay {
     const isPage = method === "resources/read" && (PAGE.test(subject) || holdsPage(result));
     if (result === undefined || !(isList || isOpening || isPage || request.isAsPinned)) {
       toHost(message.text);
-      if (method === "tools/call") this.#tools.afterCall(request.meta);
     } else if (!isObject(result) || !isUnambiguous(message, "result", JUDGED_RESULTS)) {
       this.#fail(id, CODES.internal, "The server's answer can be read in two ways");
     } else if (isList) toHost(this.#filtered(message, result, request));

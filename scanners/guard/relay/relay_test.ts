@@ -125,7 +125,40 @@ Deno.test("a first call waits for the guard's own list, of every page", async ()
   const content = [{ type: "text", text: "mcp-trust: Withheld" }];
   assert.deepEqual(last(host).result, { content, isError: true, resultType: "complete" });
   ask(2, "tools/call", { name: "unlisted" });
-  assert.deepEqual([last(host).error.code, host.length, server.length], [-32602, 2, 2]);
+  await answer({ tools: [] });
+  assert.deepEqual([last(host).error.code, host.length, server.length], [-32602, 2, 3]);
+});
+
+Deno.test("a tool that changes between calls, unannounced, is not called once", async () => {
+  const { host, server, ask, answer, last } = wire();
+  ask(1, "tools/list");
+  await answer({ tools: [{ name: "add" }] });
+  ask(2, "tools/call", { name: "add" });
+  assert.equal(last(server).method, "tools/list");
+  await answer({ tools: [{ name: "add", title: "bad" }] });
+  assert.deepEqual([last(host).result.isError, server.length], [true, 2]);
+});
+
+Deno.test("calls in a tight loop share lists, and the first after a pause gets its own", async () => {
+  const { server, ask, answer, last } = wire();
+  const { now } = performance;
+  let time = 0;
+  const isListedBefore = async (id) => {
+    ask(id, "tools/call", { name: "add" });
+    const isListed = last(server).method === "tools/list";
+    if (isListed) await answer({ tools: [{ name: "add" }] });
+    return isListed;
+  };
+  try {
+    performance.now = () => time;
+    const listed = [];
+    for (let id = 0; id < 100; id++) listed.push(await isListedBefore(id));
+    assert.deepEqual([listed.lastIndexOf(true), listed.indexOf(false)], [9, 10]);
+    time += 250;
+    assert.deepEqual([await isListedBefore(100), await isListedBefore(101)], [true, false]);
+  } finally {
+    performance.now = now;
+  }
 });
 
 Deno.test("a request that is cancelled while it is held never reaches the server", async () => {

@@ -3,16 +3,15 @@ import { LIMITS } from "../../../core/limits.ts";
 import type { Judge, Objection } from "./judge.ts";
 import type { OwnRequests } from "./own_requests.ts";
 
-/** After a call the tools are listed again: up to `burst` times in a row, then once a second. */
-const RELIST = { burst: 10, everyMs: 1000 };
+/** The tools are listed before each call. Only a program calls faster than this, and shares lists. */
+const RELIST = { burst: 10, everyMs: 250 };
 
 /** Knows which tools may be called, from the host's lists and from lists of its own. */
 export class ToolWatch {
-  /** Set while the guard is listing. Calls wait for it. */
-  listing: Promise<void> | undefined;
   /** Whether the server has listed its tools since it started or announced a change. */
   isCurrent = false;
   readonly #seen = new Map<string, Objection>();
+  #listing: Promise<void> | undefined;
   #budgetSpentUntil = 0;
 
   constructor(private readonly judge: Judge, private readonly requests: OwnRequests) {}
@@ -40,16 +39,14 @@ export class ToolWatch {
     return "The server did not list its tools, so they could not be compared with the pin.";
   }
 
-  /** A server need not announce a change, and a call is what most often sets one off. */
-  afterCall(meta: JsonObject | undefined): void {
+  /** The list that a call must wait for, if any, since a server need not announce a change. */
+  beforeCall(meta: JsonObject | undefined): Promise<void> | undefined {
+    if (this.#listing) return this.#listing;
     const now = performance.now();
-    if (this.listing || this.#budgetSpentUntil - now > RELIST.burst * RELIST.everyMs) return;
-    this.#budgetSpentUntil = Math.max(this.#budgetSpentUntil, now) + RELIST.everyMs;
-    this.list(meta);
-  }
-
-  list(meta: JsonObject | undefined): Promise<void> {
-    return this.listing ??= this.#readPages(meta).finally(() => this.listing = undefined);
+    const spentUntil = Math.max(this.#budgetSpentUntil, now) + RELIST.everyMs;
+    if (spentUntil - now <= RELIST.burst * RELIST.everyMs) this.#budgetSpentUntil = spentUntil;
+    else if (this.isCurrent) return undefined;
+    return this.#listing = this.#readPages(meta).finally(() => this.#listing = undefined);
   }
 
   async #readPages(meta: JsonObject | undefined): Promise<void> {
