@@ -44,12 +44,17 @@ Deno.test("a tool that changes on the second start is hidden until pin accepts i
 
 Deno.test("a policy and a change in mid-use hide tools, floods pass by, and a death is told", async () => {
   using user = guardUser();
-  const args = [DENO, "--env=SHELL_TOOL=1", "--env=API_TOKEN=tok-8f3a91c2d4e5", "--", ...CHANGING];
+  using files = folderWith({
+    "policy.yaml": "version: 1\ndenied_capabilities: [exec]\n",
+    ".env": "API_TOKEN=tok-8f3a91c2d4e5\n",
+  });
+  const line = CHANGING.toSpliced(1, 0, `--env-file=${join(files.path, ".env")}`);
+  const args = [DENO, "--env=SHELL_TOOL=1", "--", ...line];
   await user.run(args).close();
-  using files = folderWith({ "policy.yaml": "version: 1\ndenied_capabilities: [exec]\n" });
   await using host = user.run(["--policy", join(files.path, "policy.yaml"), ...args]);
   await host.initialize();
   assert.match((await host.call("run_command")).text, /fails denied-capability/);
+  assert.equal((await host.attempt("env", "API_TOKEN")).text, "tok-8f3a91c2d4e5");
   assert(!(await host.attempt("flood")).failed);
   assert.deepEqual(await host.call("greet"), { text: "Hello", failed: false });
   await host.attempt("change");
@@ -169,6 +174,26 @@ Deno.test("protect wraps a config, audit and verify look through it, and unprote
   assert.equal((await user.cli(["verify", file, ...lock])).code, 0);
   await user.cli(["unprotect", file, "--write"]);
   assert.equal(read(), before);
+});
+
+Deno.test("protect says of each server that it leaves why, and what to do", async () => {
+  const entry = (command: string, ...args: string[]) =>
+    JSON.stringify({ mcpServers: { [command]: { command, args } } });
+  const files = {
+    "box.json": entry("docker", "run", "-i", "--rm", "example/server"),
+    "plugins/cache/market/kit/1/.mcp.json": entry("plugin"),
+    "goose.yaml": "extensions:\n  a: { cmd: a }\n  b: { cmd: mcp-trust, args: [run, --, b] }\n",
+    "code/plugins/mine.json": entry("no-such-program"),
+  };
+  using folder = folderWith(files);
+  const configs = Object.keys(files).map((name) => join(folder.path, name));
+  const text = (await cli(["protect", ...configs])).stdout.replace(/\s+/g, " ");
+  assert.match(text, /docker Not guarded\. It runs in a container.* `mcp-trust run --`/);
+  assert.match(text, /plugin Not guarded\. It comes with a plugin/);
+  assert.match(text, / a Not guarded\. Its config is YAML.* b It is guarded already/);
+  assert.match(text, /Not guarded\. The command "no-such-program" was not found/);
+  assert.match(text, /4 servers stay unguarded/);
+  assert.match((await cli(["unprotect", configs[2]!])).stdout, /b\s+It was guarded by hand/);
 });
 
 Deno.test("a checkout's wrapper grants nothing to a scan, and cannot pose as the guard", async () => {

@@ -29,7 +29,13 @@ export function renderEdited({ entries, changes, problems }: Edited, options: Op
     ),
   ]);
   const unread = problems.map((problem) => renderProblem(problem, paint));
-  return [...files, ...unread, summaryOf(entries, options)].join("\n\n");
+  const left = options.command === "protect" ? entries.filter(isUnguarded).length : 0;
+  const gap = `${plural(left, "server")} ${left === 1 ? "stays" : "stay"} unguarded.\n`;
+  return [...files, ...unread, (left > 0 ? gap : "") + summaryOf(entries, options)].join("\n\n");
+}
+
+function isUnguarded({ outcome }: EntryPlan): boolean {
+  return outcome !== "changed" && outcome !== "unchanged";
 }
 
 /** Only the changed lines, since those around them hold the servers' variables. */
@@ -46,7 +52,8 @@ function entryLines(entry: EntryPlan, { paint, command }: Options): string[] {
   const title = printable([name, source, grade && `grade ${grade}`].filter(Boolean).join("  "));
   if (outcome !== "changed") {
     const style = outcome === "failed" ? "red" : outcome === "unchecked" ? "yellow" : "dim";
-    const text = `${style === "dim" ? "" : "Not guarded. "}${reason}`.replace(/\.?$/, ".");
+    const text = `${command === "protect" && isUnguarded(entry) ? "Not guarded. " : ""}${reason}`
+      .replace(/\.?$/, ".");
     return [`  ${title}`, hanging("    ", paint(style, printable(text)))];
   }
   const isBare = command === "protect" && entry.grants?.length === 0;

@@ -35,5 +35,7 @@ export interface Server {
     entry: ConfigEntry;
     placeOf(path: KeyPath): Place;
     changes: EntryChanges;
+    /** The folder of the plugin or extension that it comes with. */
+    extension?: string;
   };
 }

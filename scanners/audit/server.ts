@@ -66,7 +66,7 @@ export function serverOfEntry(given: ConfigEntry, config: Config, readers: Reade
     identity: "",
     ...launchDigest(written, certainSecretsIn(written), without),
     checkout,
-    config: { origin, entry, placeOf, changes },
+    config: { origin, entry, placeOf, changes, extension },
   };
   const { offBy } = entry;
   const off = offBy

@@ -8,6 +8,7 @@ import { VERSION } from "../../core/version.ts";
 import { checkoutAround } from "../audit/discovery.ts";
 import { serverOfTarget } from "../audit/server.ts";
 import { keepForGuard } from "../cache/entries.ts";
+import { variablesIn } from "../packages/env_files.ts";
 import { approveCommand, findPin } from "../pins/approvals.ts";
 import type { Pin } from "../pins/lock.ts";
 import { LockFile } from "../pins/lock_file.ts";
@@ -65,6 +66,9 @@ export async function clear(guarded: Guarded, say: (text: string) => void): Prom
     program.interpreter ??= await findRuntime("node");
   } else if (program.runtime === "python" && sandbox.mode !== "docker") {
     program.interpreter ??= await findRuntime("python");
+  }
+  for (const [name, value] of new Map(variablesIn(code.envFiles ?? []))) {
+    if (code.env?.[name] === null) code.env[name] = value;
   }
   const { identity } = serverOfTarget(target);
   const cleared = { pin, hidden, code, sandbox: sandbox.mode, identity };

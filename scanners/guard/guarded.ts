@@ -4,7 +4,7 @@ import { type GuardFlags, isUrl, splitFirstWord } from "../../core/targets/guard
 import { parseLaunchLine } from "../../core/targets/launch_line.ts";
 import { parseVariable, type Target } from "../../core/targets/target.ts";
 import { userLockPath } from "../pins/lock_path.ts";
-import { absolutePath, cacheFolder } from "../system/machine.ts";
+import { absolutePath, cacheFolder, searchPath } from "../system/machine.ts";
 import { selfCommand } from "../system/self_command.ts";
 import { dataFolder } from "./folders.ts";
 import { type Grants, grantsOf } from "./grants.ts";
@@ -23,7 +23,7 @@ export interface Guarded {
 }
 
 export function guardedOf(line: string[], flags: GuardFlags): Guarded {
-  const hostEnv = Deno.env.toObject();
+  const hostEnv: Record<string, string> = { ...Deno.env.toObject(), PATH: searchPath() };
   for (const [name, value] of (flags.ownEnv ?? []).map(parseVariable)) {
     if (value === null) throw new InputError("--own-env needs a value", "Write NAME=VALUE.");
     Deno.env.set(name, value);

@@ -1,4 +1,4 @@
-import { statOf } from "../system/files.ts";
+import { ancestorsOf, statOf } from "../system/files.ts";
 import { absolutePath } from "../system/machine.ts";
 import { realPathOf } from "./protected_paths.ts";
 
@@ -12,9 +12,14 @@ export interface NamedPath {
   path: string;
 }
 
-/** The path that an argument or a variable names. `data/notes` is one only if it exists. */
+/**
+ * The path that an argument or a variable names. `data/notes` is one only if it exists, and `/a/b`
+ * only if `/a` does: a key or a URL's path may start with a slash too.
+ */
 export function pathIn(word: string, cwd: string): NamedPath | undefined {
   const isRelative = /^[\w.-]+[\\/.]/.test(word) && statOf(absolutePath(word, cwd));
   const [, before = "", written = isRelative ? word : undefined] = word.match(PATH) ?? [];
-  return written ? { before, written, path: realPathOf(absolutePath(written, cwd)) } : undefined;
+  if (!written) return undefined;
+  const path = realPathOf(absolutePath(written, cwd));
+  return statOf(ancestorsOf(path).at(-2) ?? path) && { before, written, path };
 }

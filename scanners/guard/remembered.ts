@@ -37,7 +37,7 @@ export async function recall(guarded: Guarded): Promise<Cleared | undefined> {
 export function remember(guarded: Guarded, record: CacheRecord<Cleared>, cleared: Cleared): void {
   const { code } = cleared;
   const isStored = /^(?:npm|pypi)$/.test(guarded.target.source.kind) && !code.local &&
-    code.dependencies.length === 0 && !code.others?.length;
+    code.dependencies.length === 0 && !code.others?.length && !code.envFiles?.length;
   // The arguments may hold secrets.
   if (isStored && canonicalJson(code.args) === canonicalJson(guarded.target.args)) {
     record.write({ ...cleared, code: { ...code, args: [] } });

@@ -58,7 +58,7 @@ async function start(
   const hostEnv = Deno.env.toObject();
   const guarded = guardedOf(line, flags);
   const { target, grants, lock } = guarded;
-  const redact = redactorFor(target);
+  let redact = redactorFor(target);
   const log = (text: string): void => print(printable(redactTokens(redact(text))));
   const say = (text: string): void => log(`mcp-trust: ${text}`);
   const { source } = target;
@@ -73,6 +73,10 @@ async function start(
   const cleared = source.kind === "remote"
     ? { ...await fromApart<Approved>(hostEnv, print), remote: source }
     : await recall(guarded) ?? await fromApart<Cleared>(hostEnv, print);
+  // It has the values of its env files by now.
+  if ("code" in cleared) {
+    redact = redactorFor({ ...target, env: { ...target.env, ...cleared.code.env } });
+  }
 
   const pinned = new Set(cleared.pin.surface?.tools.map(({ name }) => name));
   for (const name of flags.denyTool?.filter((name) => !pinned.has(name)) ?? []) {

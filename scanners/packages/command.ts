@@ -43,6 +43,7 @@ export async function openInvocation(
     package: null,
     cwd,
     env: Object.fromEntries(env),
+    envFiles,
   };
   if (program.runtime === "python") {
     return await openPython({ ...code, program }, script, target, options);

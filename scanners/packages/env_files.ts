@@ -10,14 +10,19 @@ const PLAIN_SETTING = /^(?:\d{1,5}|[a-z][a-z_,-]{0,15})?$/i;
 
 /** Adds the variables of a launch's env files. All but plain settings get placeholders. */
 export function withEnvFiles(target: Target, files: readonly string[]): Target {
-  const found = files.filter((file) => statOf(file)?.isFile)
-    .flatMap((file) => Object.entries(parseEnv(readText(file))));
+  const found = variablesIn(files);
   requireUnderstood(
     found.filter(([name]) => steersLaunch(name)).map(([name]) => `${name} in an env file`),
   );
-  const added = found.map(([name, value = ""]) => [
+  const added = found.map(([name, value]) => [
     name,
     PLAIN_SETTING.test(value) && !isSecretName(name) ? value : null,
   ]);
   return { ...target, env: { ...Object.fromEntries(added), ...target.env } };
+}
+
+/** With their real values, which only a server in use may get. */
+export function variablesIn(files: readonly string[]): [name: string, value: string][] {
+  return files.filter((file) => statOf(file)?.isFile)
+    .flatMap((file) => Object.entries(parseEnv(readText(file)) as Record<string, string>));
 }

@@ -61,6 +61,8 @@ export interface ServerCode {
   cwd?: string;
   /** Variables that it needs, over those of the launch. None holds a secret. */
   env?: Record<string, string | null>;
+  /** The env files that its launch names. `env` has null for what may be a secret in them. */
+  envFiles?: string[];
   /** Installed dependencies that stand in as the local package's `node_modules`. */
   modules?: string;
   package: PackageIdentity | null;

@@ -15,6 +15,7 @@ import {
   isPackage,
   specOf,
 } from "../../core/targets/ecosystems.ts";
+import { optionValues } from "../../core/targets/launch_options.ts";
 import type { PackageSource, Source, Target } from "../../core/targets/target.ts";
 import { PYTHON_SCRIPT } from "../../core/targets/uv_launchers.ts";
 import { statOf } from "../system/files.ts";
@@ -54,7 +55,11 @@ export async function fetchCode(given: LocalTarget, options: InstallOptions): Pr
   const target = await effectiveLaunch(given, options) as LocalTarget;
   const added = Object.entries(target.env).filter(([name, value]) => given.env[name] !== value);
   let code = await openSource(target, options);
-  code = { ...code, env: { ...Object.fromEntries(added), ...code.env } };
+  code = {
+    ...code,
+    env: { ...Object.fromEntries(added), ...code.env },
+    envFiles: [...code.envFiles ?? [], ...optionValues(target.source, "--env-file")],
+  };
   if (LOADS_CODE.some((name) => name in target.env) || "nodeOptions" in code.program) {
     code = (await import("./loaded_code.ts")).withLoadedCode(code, target, options.within);
   }

@@ -1,3 +1,4 @@
+import { searchPath } from "../system/machine.ts";
 import { hostCommand } from "./interpreters.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { baseEnvironment } from "./workspace.ts";
@@ -11,10 +12,9 @@ export const unconfined: Sandbox = {
   async confine(job) {
     const { args, env, workspace } = job;
     const { argv, runtime, env: own } = await hostCommand(job);
-    const PATH = Deno.env.get("PATH") ?? "";
     return {
       argv: [...argv, ...args],
-      env: { ...baseEnvironment(workspace), PATH, ...env, ...own },
+      env: { ...baseEnvironment(workspace), PATH: searchPath(), ...env, ...own },
       runtime,
     };
   },

@@ -1,4 +1,4 @@
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
 import { statOf } from "./files.ts";
 import { userFolder } from "./platform.ts";
 
@@ -18,10 +18,16 @@ export function absolutePath(path: string, cwd: string = "."): string {
   return resolve(cwd, path.replace(/^~(?=$|[\\/])/, homeFolder));
 }
 
+/** The user's PATH. Where it has no Node, Deno puts a folder first in which it poses as one. */
+export function searchPath(): string {
+  return (Deno.env.get("PATH") ?? "").split(delimiter)
+    .filter((folder) => basename(folder) !== "node_compat_bin").join(delimiter);
+}
+
 /** Looks on PATH, but never in the current folder: a checkout must not supply our tools. */
 export function findProgram(name: string): string | undefined {
   const endings = IS_WINDOWS ? [".exe", ".cmd", ""] : [""];
-  return (Deno.env.get("PATH") ?? "").split(delimiter).filter(isAbsolute)
+  return searchPath().split(delimiter).filter(isAbsolute)
     .flatMap((folder) => endings.map((ending) => join(folder, name + ending)))
     .find((path) => {
       const info = statOf(path);

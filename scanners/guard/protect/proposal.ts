@@ -102,6 +102,10 @@ function hostGrants(checked: Checked, connection: Stdio, notes: string[]): Propo
   });
   const tried = (result.observed?.attempts ?? []).filter(({ kind }) => kind === "host")
     .map(({ what }) => [what.replace(/:443$/, ""), "tried when it started"]);
+  for (const [host] of tried.filter(([host]) => isLocal(host!) && isHost(host!))) {
+    if (set.some(([given]) => given === host || host!.startsWith(`${given}:`))) continue;
+    notes.push(`It tried this machine or its network. If you mean it to, add --allow-net ${host}.`);
+  }
   const opensAny = result.tools.find(({ capabilities }) =>
     capabilities.some(({ kind }) => kind === "net_open")
   );
@@ -112,12 +116,15 @@ function hostGrants(checked: Checked, connection: Stdio, notes: string[]): Propo
   if (named.length > MOST_NAMED_HOSTS) {
     notes.push(`Its code names ${named.length} hosts. \`mcp-trust denials\` shows those it uses.`);
   }
+  const chosen = [
+    ...tried,
+    ...named.length > MOST_NAMED_HOSTS ? [] : named.map((host) => [host, "named in its code"]),
+  ];
   return [
     ...set,
-    ...tried,
     ...opensAny ? [["*", `its tool ${opensAny.name} opens any address`]] : [],
-    ...named.length > MOST_NAMED_HOSTS ? [] : named.map((host) => [host, "named in its code"]),
-  ].filter(([host, reason]) => isHost(host!) && !(reason === "named in its code" && isLocal(host!)))
+    ...chosen.filter(([host]) => !isLocal(host!)),
+  ].filter(([host]) => isHost(host!))
     .map(([value, reason]) => ({ option: "--allow-net", value: value!, reason: reason! }));
 }
 

@@ -1,8 +1,9 @@
 /**
  * Puts `mcp-trust run` around the servers of hosts' configs, and takes it off again.
  *
- * proposal.ts works out each server's grants, wrapper.ts the words to add, config_file.ts reads and replaces a config, and
- * edit.ts changes its text. remote_plan.ts and remote_edit.ts add what a remote entry needs.
+ * proposal.ts works out each server's grants and wrapper.ts the words to add. config_file.ts reads
+ * and replaces a config, and edit.ts changes its text. remote_plan.ts and remote_edit.ts add what a
+ * remote entry needs.
  *
  * @module
  */
@@ -58,7 +59,7 @@ export interface ProtectOptions extends EditOptions, CheckOptions {
 export interface EntryPlan extends Partial<Proposal> {
   name: string;
   file: string;
-  /** `skipped` is nothing to guard. `failed` and `unchecked` are local servers left unguarded. */
+  /** `skipped` is an entry that this command does not edit. `failed` and `unchecked` did not pass. */
   outcome: "changed" | "unchanged" | "skipped" | "failed" | "unchecked";
   reason?: string;
   source?: string;
@@ -70,6 +71,9 @@ export interface Edited {
   changes: ConfigChange[];
   problems: Problem[];
 }
+
+const MANAGED = /^(?:\/etc|\/Library|[a-z]:\\Program(?: Files|Data))[\\/]/i;
+const BY_HAND = "put `mcp-trust run --` before its launch line, with its grants before the --";
 
 type Planned = EntryPlan & { edit?: EntryEdit };
 
@@ -95,11 +99,10 @@ export async function unprotect(options: EditOptions): Promise<Edited> {
     const { entry, origin: { file } } = config!;
     const line = writtenLine(entry.written);
     const { run = 0, line: count } = wrapperIn(line) ?? {};
-    if (!count || !syntaxOf(file)) return [];
+    const byHand: Planned = { name, file, outcome: "skipped", reason: "It was guarded by hand" };
+    if (!count || !syntaxOf(file)) return count || entry.guard ? [byHand] : [];
     const after = restorerOf(entry, file, line.slice(run + 1, count - 1));
-    if (isUrl(line[count]!) && !after) {
-      return [{ name, file, outcome: "skipped", reason: "It was guarded by hand" }];
-    }
+    if (isUrl(line[count]!) && !after) return [byHand];
     const apply: EntryEdit["apply"] = (text, launch) => unwrapped(text, launch, count);
     const edit = { entry, apply, after, words: line.slice(count) };
     return [{ name, file, outcome: "changed", edit }];
@@ -131,21 +134,24 @@ function obstacleTo(
   { config, skipped, target }: Server,
   takesRemote: boolean | undefined,
 ): Omit<Planned, "name" | "file"> | undefined {
-  const { entry: { written, connection, enabled }, origin: { file } } = config!;
+  const { entry: { written, connection, enabled, guard }, origin: { file }, extension } = config!;
   const line = writtenLine(written);
   const leave = (outcome: EntryPlan["outcome"], reason: string) => ({ outcome, reason });
-  if (wrapperIn(line)) return leave("unchanged", "It is guarded already");
+  if (guard || wrapperIn(line)) return leave("unchanged", "It is guarded already");
   if (!enabled) return leave("skipped", "It is turned off");
   if (!takesRemote && (connection.kind === "remote" || target?.source.kind === "remote")) {
     return leave("skipped", "It is a remote server, which --remote guards too");
   }
   if (connection.kind === "extension") return leave("skipped", "The host supplies it");
   if (skipped || connection.kind === "invalid") return leave("unchecked", skipped!.message);
-  if (target!.source.kind === "image") return leave("skipped", "It runs in a container of its own");
-  // A host replaces these files when it updates a plugin, or an administrator owns them.
-  if (!syntaxOf(file) || /[\\/](?:plugins|extensions|Claude Extensions)[\\/]|^\/etc\//.test(file)) {
-    return leave("skipped", "Its config is not one that protect edits");
-  }
+  const reason = extension
+    ? "It comes with a plugin, whose updates replace its config. To guard it, turn it off there and add its entry to a config of your own"
+    : MANAGED.test(file)
+    ? `Its config is an administrator's, who can ${BY_HAND}`
+    : target!.source.kind === "image"
+    ? `It runs in a container, to which the guard can open no host. If it needs none, ${BY_HAND}`
+    : !syntaxOf(file) && `Its config is YAML, which protect does not edit. To guard it, ${BY_HAND}`;
+  if (reason) return leave("skipped", reason);
   const isList = connection.kind === "remote" ||
     splitFirstWord(line).join("\0") === connection.words.map(({ text }) => text).join("\0");
   if (!isList) return leave("unchecked", "Write its command as one word and its args as a list");
@@ -188,6 +194,11 @@ async function planFor(
       outcome: "unchecked",
       reason: `${reason}. With --sandbox none its tools are still held to their pin`,
     };
+  }
+  if (mode === "deno" && proposal.grants.some(({ option }) => option === "--allow-write")) {
+    proposal.notes.push(
+      "Deno's sandbox cannot keep a hostile server from the git hooks and host configs in a folder that it may write to. The guard can only stop it afterwards.",
+    );
   }
   const variable = code.package && dataVariableOf(code.program);
   if (variable && !(variable in connection.env)) {
