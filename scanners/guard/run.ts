@@ -57,7 +57,8 @@ async function start(
 ): Promise<() => Promise<number>> {
   const hostEnv = Deno.env.toObject();
   const guarded = guardedOf(line, flags);
-  const { target, grants, lock } = guarded;
+  const { grants, lock } = guarded;
+  let { target } = guarded;
   let redact = redactorFor(target);
   const log = (text: string): void => print(printable(redactTokens(redact(text))));
   const say = (text: string): void => log(`mcp-trust: ${text}`);
@@ -73,9 +74,10 @@ async function start(
   const cleared = source.kind === "remote"
     ? { ...await fromApart<Approved>(hostEnv, print), remote: source }
     : await recall(guarded) ?? await fromApart<Cleared>(hostEnv, print);
-  // It has the values of its env files by now.
-  if ("code" in cleared) {
-    redact = redactorFor({ ...target, env: { ...target.env, ...cleared.code.env } });
+  if ("code" in cleared && cleared.code.envFiles?.length) {
+    // The secrets in those files are hidden like any other.
+    target = { ...target, env: { ...target.env, ...cleared.code.env } };
+    redact = redactorFor(target);
   }
 
   const pinned = new Set(cleared.pin.surface?.tools.map(({ name }) => name));
@@ -103,7 +105,7 @@ async function start(
     : resources.use(await startConfined(guarded, cleared, denials, log));
   // Loaded while the server starts.
   const { judgeOf } = await import("./pin_judge.ts");
-  const judge = judgeOf(guarded, cleared, denials, server.restorePaths);
+  const judge = judgeOf({ ...guarded, target }, cleared, denials, server.restorePaths);
   return async () => {
     const granted = [...grants.read, ...grants.write];
     const onRootCut = "remote" in cleared ? undefined : (path: string): void =>

@@ -56,7 +56,6 @@ export async function onDeno(job: Job, within: Sandbox): Promise<Confined> {
     mainFlag: asksIfMain ? MAIN_FLAG : undefined,
     account: ACCOUNT,
     ranPrefix: RAN_PREFIX,
-    unmovable: unwritable,
     posesAsNode: !needsDeno(program),
   });
   const readable = views.map((view) => within.hasOwnFileSystem ? view.target : view.source);

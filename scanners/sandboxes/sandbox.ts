@@ -12,7 +12,7 @@ export interface View {
 
 /** What differs for a server that a host is using. The limits of a scan do not apply to it. */
 export interface InUse {
-  /** Paths inside writable views that a sandbox with no file system of its own must refuse. */
+  /** Paths inside writable views that no mount covers, and that the runtime must refuse. */
   unwritable: string[];
   onRefusedHost(host: string): void;
 }
@@ -55,7 +55,7 @@ export interface Confined extends Command {
 export interface WriteAccess {
   /** Those that exist. */
   protectedPaths: string[];
-  /** For a sandbox that cannot mount them read-only. */
+  /** Those that no mount covers. */
   unwritable: string[];
   open(views: View[], installed: string[], alsoWritable?: string[]): View[];
   /** Covers what mounts cannot. Call it before the server starts. */

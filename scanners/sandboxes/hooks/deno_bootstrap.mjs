@@ -4,11 +4,10 @@
 import fs from "node:fs";
 import Module from "node:module";
 import os from "node:os";
-import { basename, dirname, join, resolve, sep } from "node:path";
 import process from "node:process";
 import { PassThrough } from "node:stream";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { interceptSubprocesses, whileIdle } from "./shared.cjs";
+import { pathToFileURL } from "node:url";
+import { interceptSubprocesses, refuseWrites, whileIdle } from "./shared.cjs";
 
 const deno = Deno;
 /** @type {import("./settings.ts").DenoSettings} */
@@ -95,44 +94,6 @@ function refuseSubprocesses() {
   Object.assign(deno, { Command });
 }
 
-/**
- * Deno lets a folder be renamed although a path inside it is denied, after which that path can be
- * written. This stops a tool that is told to move a project, though not a server that sets out to.
- */
-function keepParentsInPlace() {
-  /** @param {unknown} given */
-  const holdsUnmovable = (given) => {
-    const path = resolve(given instanceof URL ? fileURLToPath(given) : String(given));
-    let real = path;
-    try {
-      real = join(deno.realPathSync(dirname(path)), basename(path));
-    } catch {
-      // Its parent is out of reach.
-    }
-    // Some disks ignore letter case.
-    const start = (real + sep).toLowerCase();
-    return settings.unmovable.some((one) => one.toLowerCase().startsWith(start));
-  };
-  for (const owner of [deno, fs, fs.promises]) {
-    for (const name of ["rename", "renameSync"].filter((name) => name in owner)) {
-      const original = Reflect.get(owner, name);
-      /** @param {unknown[]} args */
-      const guarded = (...args) => {
-        const held = args.slice(0, 2).find(holdsUnmovable);
-        if (held === undefined) return original(...args);
-        const message = `EACCES: it holds a protected path, rename '${held}'`;
-        const error = Object.assign(new Error(message), { code: "EACCES" });
-        if (name === "renameSync") throw error;
-        const [, , callback] = args;
-        if (typeof callback !== "function") return Promise.reject(error);
-        queueMicrotask(() => callback(error));
-      };
-      Reflect.set(owner, name, guarded);
-    }
-  }
-  Module.syncBuiltinESMExports();
-}
-
 /** Hides the signs that servers and libraries test for. It would not fool a determined server. */
 function poseAsNode() {
   // Deno's own Node modules need the global, so it is hidden only from other callers.
@@ -157,7 +118,8 @@ function poseAsNode() {
 makeEntryMain();
 answerForMachine();
 refuseSubprocesses();
-if (settings.unmovable.length > 0) keepParentsInPlace();
+// Deno lets a folder be renamed although a path inside it is denied, and then that path be written.
+refuseWrites(settings.unwritable, [deno, fs, fs.promises], { rename: (args) => args.slice(0, 2) });
 if (settings.log && settings.idleMark) {
   whileIdle(() => deno.env.get(settings.idleMark), settings.horizonMs);
 }

@@ -1,11 +1,11 @@
 // @ts-check
-// Preloaded into Node, which logs nothing itself. It changes nothing that the server does.
+// Preloaded into Node, which logs nothing itself. In a scan it changes nothing that the server does.
 const dns = require("node:dns");
 const fs = require("node:fs");
 const { Socket } = require("node:net");
 const process = require("node:process");
 const { isMainThread } = require("node:worker_threads");
-const { interceptSubprocesses, whileIdle } = require("./shared.cjs");
+const { interceptSubprocesses, refuseWrites, whileIdle } = require("./shared.cjs");
 
 /** @type {import("./settings.ts").HookSettings} */
 const settings = JSON.parse(fs.readFileSync(`${__dirname}/settings.json`, "utf8"));
@@ -55,6 +55,20 @@ before(Socket.prototype, ["connect"], (first, second) => {
 /** @param {string[]} argv @param {() => unknown} proceed */
 const noteRun = (argv, proceed) => (note("run", JSON.stringify(argv)), proceed());
 interceptSubprocesses(noteRun, noteRun);
+
+/** @type {Record<string, (args: unknown[]) => unknown[]>} */
+const WRITES = {
+  open: ([path, flags]) =>
+    (typeof flags === "number"
+        ? flags & fs.constants.O_CREAT
+        : typeof flags === "string" && /[wa]/.test(flags))
+      ? [path]
+      : [],
+  rename: ([from, to]) => [from, to],
+};
+for (const name of ["writeFile", "appendFile", "mkdir"]) WRITES[name] = ([path]) => [path];
+for (const name of ["copyFile", "cp", "link", "symlink"]) WRITES[name] = ([, to]) => [to];
+refuseWrites(settings.unwritable, [fs, fs.promises], WRITES);
 
 // Workers and forks inherit this hook, and their idleness says nothing about the server's.
 if (settings.idleMark && isMainThread && !process.send) {

@@ -1,6 +1,7 @@
 """Logs what a Python server tries. An audit hook cannot be removed, but native code passes it by."""
 
 import _thread
+import errno
 import json
 import os
 import re
@@ -60,9 +61,27 @@ def watch(settings):
                 note("env", settings["idleMark"])
 
     sys.addaudithook(hook)
+    if settings["unwritable"]:
+        refuse_writes(tuple(path + os.sep for path in settings["unwritable"]))
     # Unlike a `threading` thread, this one is not among those that the server can list.
     if settings["idleMark"]:
         _thread.start_new_thread(report_idleness, ())
+
+
+def refuse_writes(unwritable):
+    """Refuses to create a protected path, which no mount can cover while it does not exist."""
+    places = {"open": 0, "os.mkdir": 0, "os.rename": 1, "os.link": 1, "os.symlink": 1}
+
+    def hook(event, args):
+        if event not in places or (event == "open" and not args[2] & os.O_CREAT):
+            return
+        path = args[places[event]]
+        if isinstance(path, int):
+            return
+        if (os.path.realpath(os.fsdecode(path)) + os.sep).startswith(unwritable):
+            raise OSError(errno.EROFS, os.strerror(errno.EROFS), path)
+
+    sys.addaudithook(hook)
 
 
 def is_idle():

@@ -22,6 +22,8 @@ export interface HookSettings {
   idleMark: string;
   /** The longest background timer that keeps a server from counting as idle. */
   horizonMs: number;
+  /** Paths that it may not write to, and whose parents must therefore stay in place. */
+  unwritable: string[];
 }
 
 export interface DenoSettings extends HookSettings {
@@ -33,16 +35,17 @@ export interface DenoSettings extends HookSettings {
   account: { user: string; hostname: string };
   ranPrefix: string;
   posesAsNode: boolean;
-  /** Paths that it may not write to, and whose parents must therefore stay in place. */
-  unmovable: string[];
 }
 
-export function hookSettings({ log = "", inUse }: { log?: string; inUse?: object }): HookSettings {
+export function hookSettings(
+  { log = "", inUse }: { log?: string; inUse?: { unwritable: string[] } },
+): HookSettings {
   const horizonMs = 2 * LIMITS.listChangeMs;
   return {
     log,
     credentialPath: CREDENTIAL_PATH.source,
     idleMark: inUse ? "" : IDLE_MARK,
     horizonMs,
+    unwritable: inUse?.unwritable ?? [],
   };
 }

@@ -1,9 +1,12 @@
 // @ts-check
 // What the hooks for Node and for Deno have in common.
 const children = require("node:child_process");
+const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
+const { basename, dirname, join, resolve, sep } = require("node:path");
 const process = require("node:process");
 const { setInterval } = require("node:timers");
+const { fileURLToPath } = require("node:url");
 
 const HEARTBEAT_MS = 15;
 const STANDARD_STREAMS = 3;
@@ -37,6 +40,57 @@ exports.interceptSubprocesses = (onSpawn, onSync) => {
   }
   syncBuiltinESMExports();
 };
+
+/**
+ * Refuses changes to protected paths that the sandbox cannot refuse itself. It runs in the server's
+ * process, so it stops a tool that is told to make one, and not a server that sets out to.
+ *
+ * @param {string[]} unwritable
+ * @param {object[]} owners The modules whose functions are replaced.
+ * @param {Record<string, (args: unknown[]) => unknown[]>} writes The paths that each function changes.
+ */
+exports.refuseWrites = (unwritable, owners, writes) => {
+  // Some disks ignore letter case.
+  const folded = (/** @type {string} */ path) => (path + sep).toLowerCase();
+  const starts = unwritable.map(folded);
+  /** @param {unknown} given @param {boolean} isMoved Moving a folder moves what it holds. */
+  const isRefused = (given, isMoved) => {
+    if (typeof given === "number") return false;
+    const path = folded(
+      realPathOf(resolve(given instanceof URL ? fileURLToPath(given) : `${given}`)),
+    );
+    return starts.some((one) => path.startsWith(one) || (isMoved && one.startsWith(path)));
+  };
+  for (const owner of starts.length > 0 ? owners : []) {
+    for (const [call, pathsIn] of Object.entries(writes)) {
+      for (const name of [call, `${call}Sync`].filter((name) => name in owner)) {
+        const guarded = new Proxy(Reflect.get(owner, name), {
+          apply(original, self, args) {
+            const path = pathsIn(args).find((one) => isRefused(one, call === "rename"));
+            if (path === undefined) return Reflect.apply(original, self, args);
+            const message = `EROFS: mcp-trust protects this path, ${call} '${path}'`;
+            const error = Object.assign(new Error(message), { code: "EROFS" });
+            if (name !== call) throw error;
+            const callback = args.at(-1);
+            if (typeof callback !== "function") return Promise.reject(error);
+            queueMicrotask(() => callback(error));
+          },
+        });
+        Reflect.set(owner, name, guarded);
+      }
+    }
+  }
+  syncBuiltinESMExports();
+};
+
+/** With the links followed in as much of it as exists. @param {string} path @returns {string} */
+function realPathOf(path) {
+  try {
+    return fs.realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+  }
+}
 
 /**
  * Calls `report` again and again while the process waits for nothing but its standard input.
