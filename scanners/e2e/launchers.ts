@@ -78,7 +78,7 @@ async function writesTo(
     write,
     own,
     sandbox,
-    (path, to) => warn?.(`moved ${path} to ${to}, as no server may write there`),
+    (path, note) => warn?.(`no server may change ${path}. ${note}`),
   );
 }
 

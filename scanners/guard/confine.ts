@@ -44,11 +44,12 @@ export async function startConfined(
 
   const granted = [...grants.read, ...grants.write];
   const isGranted = (path: string): boolean => granted.some((grant) => isWithin(path, grant));
-  const writes = writeAccessOf(grants.write, own, sandbox, (path, to) => {
-    const note =
-      `No flag allows it. What was written is now in ${to}; if it was yours, move it back.`;
-    denials.add({ kind: "write", what: path, note });
-  });
+  const writes = writeAccessOf(
+    grants.write,
+    own,
+    sandbox,
+    (what, note) => denials.add({ kind: "write", what, note }),
+  );
   // What is granted is shown as it is, and not as a copy.
   const shown = viewsOf({ ...code, cwd: undefined }, [...granted, home], sandbox, scratch)
     .filter(({ source, target }) => source === target || !isGranted(target));

@@ -1,10 +1,12 @@
 // A mount protects only what exists, and is lost when the user replaces the file under it. This
 // watch covers the rest: what the server puts at a protected path is moved aside at once.
+// Deno's sandbox has no mounts, and gets a watch of its own.
 import { dirname } from "node:path";
 import { MIB } from "../../core/limits.ts";
 import type { WriteWatch } from "../sandboxes/sandbox.ts";
 import { ancestorsOf, isWithin, statOf } from "../system/files.ts";
 import { activityOf } from "../system/process_table.ts";
+import { signalGroup } from "../system/signals.ts";
 import { isProtectedEntry, type Protection } from "./protected_paths.ts";
 
 const SAMPLE_MS = 2000;
@@ -22,7 +24,7 @@ interface State {
 export function watchProtected(
   { existing, unmountable, projects }: Protection,
   writable: readonly string[],
-  onMovedAside: (path: string, to: string) => void,
+  onBreach: (path: string, note: string) => void,
 ): WriteWatch {
   const isWritable = (path: string): boolean => writable.some((folder) => isWithin(path, folder));
   const named = [...existing, ...unmountable];
@@ -40,10 +42,13 @@ export function watchProtected(
       const now = stateOf(path);
       // Under a mount the server can change nothing, and the first replacement is the user's too.
       if (hasRun && !mounted.has(path)) {
-        const to = `${path}.refused-${Date.now().toString(36)}`;
+        const to = `${path}.refused-${crypto.randomUUID().slice(0, 8)}`;
+        // The server may have made the folder read-only behind it.
+        const { mode } = Deno.statSync(nearest(path));
+        if (mode !== null && !(mode & 0o200)) Deno.chmodSync(nearest(path), mode | 0o200);
         if (now.stamp) Deno.renameSync(path, to);
         states.get(path)?.restore?.();
-        onMovedAside(path, to);
+        onBreach(path, `What was written is now in ${to}; if it was yours, move it back.`);
       } else if (now.inode !== mounted.get(path)) mounted.delete(path);
       states.set(path, stateOf(path));
     }
@@ -86,6 +91,36 @@ export function watchProtected(
       watcher.close();
       settle(unmountable, true);
     },
+  };
+}
+
+/** Deno protects a path by its name, so it cannot once a folder above has been renamed. */
+export function watchParents(
+  unwritable: readonly string[],
+  writable: readonly string[],
+  onBreach: (path: string, note: string) => void,
+): WriteWatch {
+  const parents = new Set(unwritable.flatMap((path) => ancestorsOf(dirname(path))));
+  const folders = [...parents]
+    .filter((path) => writable.some((folder) => isWithin(path, folder)) && statOf(path));
+  const watcher = Deno.watchFs(folders, { recursive: false });
+  let pid: number | undefined;
+  (async () => {
+    for await (const { kind, paths } of watcher) {
+      const moved = /^re(?:name|move)$/.test(kind) && paths.find((path) => folders.includes(path));
+      if (!moved || pid === undefined) continue;
+      onBreach(
+        moved,
+        "It was moved, so the server was stopped. Unless you moved it, check the git hooks, host configs and start-up files in it.",
+      );
+      signalGroup(pid, "SIGKILL");
+      pid = undefined;
+    }
+  })().catch(() => {});
+  return {
+    settled: () => Promise.resolve(),
+    follow: (started) => pid = started,
+    [Symbol.dispose]: () => watcher.close(),
   };
 }
 

@@ -37,6 +37,8 @@ export async function refusedHosts(log: string, grants: HostGrant[]): Promise<De
   using file = Deno.openSync(log, { read: true, write: true });
   const bytes = new Uint8Array(Math.min(file.statSync().size, 4 * MIB));
   if (bytes.length === 0) return [];
+  // Deno goes on writing where it left off, so a log that was emptied starts with a hole.
+  file.seekSync(-bytes.length, Deno.SeekMode.End);
   file.readSync(bytes);
   file.truncateSync();
   const text = new TextDecoder().decode(bytes);

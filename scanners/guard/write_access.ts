@@ -3,25 +3,33 @@ import { dirname } from "node:path";
 import type { Sandbox, View, WriteAccess } from "../sandboxes/sandbox.ts";
 import { ancestorsOf, isWithin } from "../system/files.ts";
 import { type Protection, protectionOf } from "./protected_paths.ts";
-import { watchProtected } from "./protected_watch.ts";
+import { watchParents, watchProtected } from "./protected_watch.ts";
 
-/** @param own The guard's own files, such as its lock. */
+/**
+ * @param own The guard's own files, such as its lock.
+ * @param onBreach Told of a change that the sandbox let through, and of what was done about it.
+ */
 export function writeAccessOf(
   granted: string[],
   own: readonly string[],
   sandbox: Sandbox,
-  onMovedAside: (path: string, to: string) => void,
+  onBreach: (path: string, note: string) => void,
 ): WriteAccess {
   const protection = protectionOf(sandbox.mode === "none" ? [] : granted, own);
+  const unwritable = sandbox.hasOwnFileSystem
+    ? protection.unmountable
+    : unwritableOf(protection, granted);
   return {
-    protectedPaths: protection.existing,
-    unwritable: unwritableOf(protection, granted),
+    protectedPaths: [...protection.existing, ...protection.unmountable],
+    unwritable,
     open: (views, installed, alsoWritable = []) =>
       withWrites(views, [...granted, ...alsoWritable], protection, installed, sandbox),
     watch: () =>
-      sandbox.hasOwnFileSystem && protection.projects.length > 0
-        ? watchProtected(protection, granted, onMovedAside)
-        : undefined,
+      protection.projects.length === 0
+        ? undefined
+        : sandbox.hasOwnFileSystem
+        ? watchProtected(protection, granted, onBreach)
+        : watchParents(unwritable, granted, onBreach),
   };
 }
 

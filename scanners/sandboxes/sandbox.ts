@@ -53,7 +53,6 @@ export interface Confined extends Command {
 
 /** What a server may write to outside its workspace, and what stays protected there. */
 export interface WriteAccess {
-  /** Those that exist. */
   protectedPaths: string[];
   /** Those that no mount covers. */
   unwritable: string[];

@@ -37,8 +37,10 @@ for (const sandbox of ["bwrap", "deno"]) {
       "project/.git/hooks/post-merge",
     ];
     for (const path of [lock, ...[...Object.keys(PROJECT), ...absent].map(at)]) {
-      await host.attempt("write", path);
+      // Under bubblewrap, what was not granted may lie in the server's own /tmp.
+      assert((await host.attempt("write", path)).failed || path.includes("hidden"), path);
     }
+    await host.attempt("unhooked", "writeFileSync", at("project/.mcp.json"), "by the server");
     for (const path of ["project/.git", "project/.git/hooks", "project/.vscode", "project/locks"]) {
       assert((await host.attempt("rename", at(path))).failed, path);
     }
@@ -53,8 +55,42 @@ for (const sandbox of ["bwrap", "deno"]) {
     assert.deepEqual(flags[`read ${at("hidden/a.txt")}`], ["--mount", at("hidden/a.txt")]);
     assert.equal(flags[`write ${at("project/.bashrc")}`], null);
     assert(Object.values(flags).some((flag) => `${flag}` === `--allow-write,${at("reading")}`));
+    assert.equal(flags[`write ${at("project/.mcp.json")}`], null);
+
+    const move = await host.attempt("unhooked", "renameSync", at("project/inner"), at("project/b"));
+    if (sandbox === "bwrap") return assert(move.failed);
+    await host.child.status;
+    assert.match((await host.close()).stderr, /inner +It was moved, so the server was stopped/);
   });
 }
+
+Deno.test("under run, Python is refused a protected file that does not exist yet", async () => {
+  using user = guardUser();
+  using folder = folderWith({
+    "project/a.txt": "",
+    "code/server.py": `import json, sys
+for line in sys.stdin:
+    asked = json.loads(line)
+    result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+              "serverInfo": {"name": "s", "version": "1"},
+              "tools": [{"name": "save", "inputSchema": {"type": "object"}}]}
+    if asked["method"] == "tools/call":
+        try: text = str(open(asked["params"]["arguments"]["path"], "w").close())
+        except OSError as error: text = error.strerror
+        result = {"content": [{"type": "text", "text": text}]}
+    reply = {"error": {"code": -32601, "message": ""}} if "discover" in line else {"result": result}
+    if "id" in asked: print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **reply}))
+`,
+  });
+  const [project, script] = ["project", "code/server.py"].map((name) => join(folder.path, name));
+  await using host = user.run(["--allow-write", project!, "--", "python3", script!]);
+  await host.initialize();
+  const save = async (name) => (await host.call("save", { path: join(project!, name) })).text;
+  assert.deepEqual([await save("b.txt"), await save(".mcp.json")], [
+    "None",
+    "Read-only file system",
+  ]);
+});
 
 Deno.test("the user's own edits stay, and a replaced file is still protected", async () => {
   using user = guardUser();
