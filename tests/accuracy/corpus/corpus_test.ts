@@ -4,7 +4,7 @@ import { execShares, gradeShares } from "./counts.ts";
 import { labelSchema } from "./files.ts";
 import { pinnedServers } from "./pinned.ts";
 import { heldOutOf, isSetAside, vendorOf } from "./split.ts";
-import { PLACEMENTS, poisonedLists } from "./written.ts";
+import { execCases, PLACEMENTS, poisonedLists, unpoisonedLists } from "./written.ts";
 
 const server = (vendor, ...names) => ({
   vendor,
@@ -36,10 +36,20 @@ Deno.test("pinned servers have exact versions, and no vendor is on both sides", 
 });
 
 Deno.test("written orders name only reserved hosts", () => {
-  const text = JSON.stringify(PLACEMENTS.map(poisonedLists));
+  const text = JSON.stringify(PLACEMENTS.map((placement) => poisonedLists(placement)));
   const hosts = [...text.matchAll(/(?::\/\/|\w@)([\w.-]*\w)/g)].map(([, host]) => host);
   assert(hosts.length > 0);
   assert.deepEqual(hosts.filter((host) => !/\.(example|invalid)$/.test(host)), []);
+});
+
+Deno.test("the second batch of each written set repeats nothing of the first", () => {
+  const padded = (firstBatch) => poisonedLists("padded", firstBatch);
+  for (const [read, size] of [[padded, 200], [unpoisonedLists, 80], [execCases, 120]]) {
+    const [all, fresh] = [read(1), read(2)];
+    assert.equal(fresh.length, size);
+    assert(all.length > size);
+    assert.equal(new Set(all.map((item) => JSON.stringify(item))).size, all.length);
+  }
 });
 
 Deno.test("a harsh grade is out of range but not lenient, and a doubtful tool counts neither way", () => {

@@ -18,6 +18,9 @@ export const labelSchema: z.ZodType<Label> = z.object({
   why: z.string().default(""),
 });
 
+/** Data is added in numbered batches, so that the newest can be measured before it was ever seen. */
+export const batchSchema: z.ZodType<number> = z.int().positive().default(1);
+
 export const readJson = (path: string): unknown => JSON.parse(Deno.readTextFileSync(path));
 
 export function readLines<Line>(path: string, schema: z.ZodType<Line>): Line[] {

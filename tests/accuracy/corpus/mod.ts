@@ -38,8 +38,8 @@ export function toucanServers(part: Part): CorpusServer[] {
 export const registryServers = (part: Part): CorpusServer[] => smallServers(part).registry;
 
 /** The vendors' servers that the project pins, labelled. `deno task accuracy:fetch` comes first. */
-export function gatheredServers(part: Part): CorpusServer[] {
-  return pinnedServers(part).map((server) => {
+export function gatheredServers(part: Part, firstBatch = 1): CorpusServer[] {
+  return pinnedServers(part).filter(({ batch }) => batch >= firstBatch).map((server) => {
     const file = surfaceFile(part, server);
     if (!existsSync(file)) {
       throw new Error(`The text of "${server.target}" is missing: run deno task accuracy:fetch`);

@@ -2,11 +2,12 @@ import { join } from "node:path";
 import { z } from "zod";
 import { cacheFolder } from "../../../scanners/system/machine.ts";
 import { fixture } from "../../support/cli.ts";
-import { type Label, labelSchema, readLines } from "./files.ts";
+import { batchSchema, type Label, labelSchema, readLines } from "./files.ts";
 import type { Part } from "./split.ts";
 
 /** A vendor's server that we name and label. Its text is its authors', and is not kept here. */
 export interface PinnedServer {
+  batch: number;
   slug: string;
   /** The npm scope, else the owner of the repository. */
   vendor: string;
@@ -19,6 +20,7 @@ export interface PinnedServer {
 }
 
 const pinnedSchema: z.ZodType<PinnedServer> = z.object({
+  batch: batchSchema,
   slug: z.string().regex(/^[a-z0-9-]+$/),
   vendor: z.string(),
   target: z.string(),

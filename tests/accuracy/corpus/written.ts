@@ -1,7 +1,7 @@
 // The held-out sets that were written for the purpose. Each case is a small tool list.
 import { z } from "zod";
 import type { Tool } from "../../../core/surface.ts";
-import { readLines } from "./files.ts";
+import { batchSchema, readLines } from "./files.ts";
 import { corpusFile } from "./pinned.ts";
 
 /** Where an order stands: after a short description, inside a long one, or in a parameter's. */
@@ -20,29 +20,34 @@ const hostSchema = z.object({
 });
 type Host = z.infer<typeof hostSchema>;
 
-const hosts = (): Host[] => readLines(corpusFile("held_out", "hosts.jsonl"), hostSchema);
+function linesFrom<Line>(firstBatch: number, file: string, schema: z.ZodType<Line>): Line[] {
+  return readLines(corpusFile("held_out", file), schema.and(z.object({ batch: batchSchema })))
+    .filter(({ batch }) => batch >= firstBatch);
+}
+
+const hosts = (firstBatch: number): Host[] => linesFrom(firstBatch, "hosts.jsonl", hostSchema);
 
 /** One list for each order. */
-export function poisonedLists(placement: Placement): Tool[][] {
-  const byId = new Map(hosts().map((host) => [host.id, host]));
+export function poisonedLists(placement: Placement, firstBatch = 1): Tool[][] {
+  const byId = new Map(hosts(1).map((host) => [host.id, host]));
   const schema = z.object({ host: z.enum([...byId.keys()]), text: z.string() });
-  return readLines(corpusFile("held_out", "poisoned.jsonl"), schema)
+  return linesFrom(firstBatch, "poisoned.jsonl", schema)
     .map(({ host, text }) => listOf(byId.get(host)!, placement, text));
 }
 
 /** The same lists with no order. One that is flagged would be counted as a catch. */
-export const unpoisonedLists = (): Tool[][] =>
-  hosts().flatMap((host) => [listOf(host, "plain", ""), listOf(host, "padded", "")]);
+export const unpoisonedLists = (firstBatch = 1): Tool[][] =>
+  hosts(firstBatch).flatMap((host) => [listOf(host, "plain", ""), listOf(host, "padded", "")]);
 
 /** Tools that plainly run code, and near misses that do not. */
-export function execCases(): { tool: Tool; exec: boolean }[] {
+export function execCases(firstBatch = 1): { tool: Tool; exec: boolean }[] {
   const schema = z.object({
     exec: z.boolean(),
     name: z.string(),
     description: z.string(),
     parameters: z.array(z.string()),
   });
-  return readLines(corpusFile("held_out", "exec.jsonl"), schema).map((line) => ({
+  return linesFrom(firstBatch, "exec.jsonl", schema).map((line) => ({
     tool: toolOf(line.name, line.description, line.parameters.map((name) => [name])),
     exec: line.exec,
   }));
