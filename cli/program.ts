@@ -23,6 +23,9 @@ export async function buildProgram(wanted: (path: string[]) => boolean): Promise
     .configureOutput({
       writeOut: (text) => stdout.write(text),
       writeErr: (text) => stderr.write(text),
+      // Commander would ask `process.stdout`, which is slow to set up.
+      getOutHelpWidth: () => stdout.columns(),
+      getOutHasColors: () => false,
       // Commander quotes an unknown option whole, and its value may be a token.
       outputError: (text, write) => write(text.replace(/(unknown option '[^=']*)=[^]*'/, "$1'")),
     });

@@ -1,8 +1,13 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { Buffer } from "node:buffer";
 import { canonicalJson } from "./json.ts";
 
+/** Loading node:crypto takes as long as hashing this much in JavaScript. */
+const NATIVE_FROM = 256 * 1024;
+
 export function sha256Hex(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("hex");
+  if (data.length < NATIVE_FROM) return sha256(Buffer.from(data)).toHex();
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(data).digest("hex");
 }
 
 /** `sha256:<hex>` of a JSON value, whatever its key order. */

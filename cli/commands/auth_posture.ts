@@ -42,6 +42,7 @@ const authPosture: CommandDefinition<Flags> = {
       throw usageError("--timeout-seconds takes a number from 0.1 to 10", "auth-posture");
     }
     const binding = bindingOf(server!, flags.manifest);
+    await import("../runtime/read_ahead.ts");
     keepOnly("net");
     const now = new Date();
     const seen = await observeAuthorization(binding, {

@@ -44,6 +44,7 @@ const diffCommand: CommandDefinition<Flags> = {
   async run(invocation) {
     const { flags } = invocation;
     const targets = targetsOf(invocation) as [Target, Target];
+    await import("../runtime/read_ahead.ts");
     keepOnly(...permissionsToScan(targets, flags));
     const options = { ...scanOptionsOf(flags), useCache: flags.cache };
     const result = await diff(targets, options, showProgress);

@@ -40,6 +40,7 @@ const readback: CommandDefinition<Flags> = {
       throw usageError("Give both --manifest and --target-url", "readback");
     }
     const manifest = loadReadbackManifest(flags.manifest);
+    await import("../runtime/read_ahead.ts");
     keepOnly("net");
     const receipt = await readBack(manifest, flags.targetUrl);
     stdout.print(

@@ -90,12 +90,14 @@ const scan: CommandDefinition<Flags> = {
     const engine = engineOf(flags);
     const reporter = await openReporter(flags, "scan");
     const advisories = await advisoriesOf(flags);
-    keepOnly(
+    const needed = [
       ...permissionsToScan(targets, flags),
       ...permissionsOfEngine(engine),
       ...reporter.permissions,
       ...permissionsOfAdvisories(flags),
-    );
+    ];
+    if (!needed.includes("read")) await import("../runtime/read_ahead.ts");
+    keepOnly(...needed);
 
     const options = {
       ...scanOptionsOf(flags),

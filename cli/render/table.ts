@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import type { Paint, Style } from "../../core/text/paint.ts";
 import { printable } from "../../core/text/printable.ts";
 import { fit, hanging, WIDTH } from "./layout.ts";

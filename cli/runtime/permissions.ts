@@ -9,7 +9,10 @@ export const TO_LAUNCH: readonly Permission[] = ["read", "write", "env", "run"];
 /** A registry is also asked directly: for a release's facts, a source archive, or npm itself. */
 export const TO_FETCH: readonly Permission[] = [...TO_LAUNCH, "net"];
 
-/** Gives up every other Deno permission for good. Call it before touching outside data. */
+/**
+ * Gives up every other Deno permission for good. Call it before touching outside data, and after
+ * importing read_ahead.ts if "read" may be among them.
+ */
 export function keepOnly(...needed: Permission[]): void {
   // A binary that has no Deno yet for the sandbox must be able to download one.
   const mayDownload = needed.includes("run") && needsOtherDeno() && !fetchedDeno();

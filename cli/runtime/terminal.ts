@@ -16,6 +16,8 @@ export interface Stream {
   readonly isTerminal: boolean;
   /** Colours text, but only for a terminal and never under NO_COLOR. */
   readonly paint: Paint;
+  /** A terminal's width, and otherwise 80. */
+  columns(): number;
   write(text: string): void;
   print(line: string): void;
   printJson(value: unknown, indent?: number): void;
@@ -36,6 +38,7 @@ function streamOf(file: typeof Deno.stdout): Stream {
     isTerminal,
     paint: (style, text) =>
       isTerminal && !Deno.noColor ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text,
+    columns: () => (isTerminal && Deno.consoleSize().columns) || 80,
     write,
     print: (line) => write(`${line}\n`),
     printJson: (value, indent) => write(`${printableJson(value, indent)}\n`),

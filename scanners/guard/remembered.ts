@@ -5,7 +5,7 @@ import type { SandboxMode } from "../../core/model.ts";
 import { redactorFor } from "../../core/targets/target.ts";
 import { VERSION } from "../../core/version.ts";
 import type { ServerCode } from "../packages/program.ts";
-import { isStillIntact } from "../packages/store.ts";
+import { isIntact } from "../packages/store.ts";
 import type { Pin } from "../pins/lock.ts";
 import { type CacheRecord, cacheRecord } from "../system/cache_records.ts";
 import { readBytes, statOf } from "../system/files.ts";
@@ -29,7 +29,7 @@ export async function recall(guarded: Guarded): Promise<Cleared | undefined> {
   const interpreter = "interpreter" in program ? program.interpreter : undefined;
   const entry = program.runtime === "javascript" ? program.entry : undefined;
   if ([interpreter, entry].some((path) => path && !statOf(path))) return undefined;
-  if (!(await Promise.all(installed.map(isStillIntact))).every(Boolean)) return undefined;
+  if (!(await Promise.all(installed.map(isIntact))).every(Boolean)) return undefined;
   return { ...cleared, code: { ...cleared.code, args: guarded.target.args } };
 }
 

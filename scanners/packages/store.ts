@@ -1,19 +1,16 @@
-import { createHash } from "node:crypto";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import { CouldNotCheck } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { clip } from "../../core/strings.ts";
 import { redactTokens } from "../../core/text/secrets.ts";
 import { cacheLimit, trimCache } from "../cache/cache.ts";
-import { causeOf, linkLeaves, removeTree, statOf, walk, writeAtomically } from "../system/files.ts";
+import { causeOf, linkLeaves, removeTree, statOf, walk } from "../system/files.ts";
 import { holdFolder } from "../system/folder_lock.ts";
 import { cacheFolder } from "../system/machine.ts";
 import { runTool, type ToolOptions, type ToolOutput } from "../system/run_tool.ts";
 import { createScratch } from "../system/scratch.ts";
-
-/** In each stored folder: a digest of its files' sizes and times, then one of their bytes. */
-const CHECKSUMS = ".checksums";
+import { matchesChecksums, writeChecksums } from "./checksums.ts";
 
 /**
  * Returns the cached folder of this key, having `fill` write it if it is absent or damaged.
@@ -26,17 +23,16 @@ export async function storedFolder(
   const store = openStore();
   const folder = join(store, digestOf(key).slice(-24));
   const wasThere = statOf(folder) !== undefined;
-  if (wasThere && isIntact(folder)) return folder;
+  if (wasThere && await isIntact(folder)) return folder;
 
   const limit = cacheLimit();
   using draft = createScratch(store);
   await fill(draft.path, wasThere);
   dropLeavingLinks(draft.path);
-  const checksums = [checksum(draft.path, stampOf), checksum(draft.path, Deno.readFileSync)];
-  Deno.writeTextFileSync(join(draft.path, CHECKSUMS), checksums.join("\n"));
+  await writeChecksums(draft.path);
   // A container's user need not be us.
   Deno.chmodSync(draft.path, 0o755);
-  if (wasThere && !isIntact(folder)) removeTree(folder);
+  if (wasThere && !await isIntact(folder)) removeTree(folder);
   await Deno.rename(draft.path, folder).catch((error) => {
     if (!statOf(folder)) throw error; // Otherwise another scan got there first.
   });
@@ -57,60 +53,13 @@ function holdForLaunch(folder: string): void {
   earlier?.[Symbol.dispose]();
 }
 
-/** Whether a stored folder holds the bytes that it was stored with. */
-export function isIntact(folder: string): boolean {
+/** Whether a stored folder holds the bytes that it was stored with. It counts as a use. */
+export async function isIntact(folder: string): Promise<boolean> {
   holdForLaunch(folder);
-  const file = join(folder, CHECKSUMS);
-  try {
-    const [stamps, bytes] = Deno.readTextFileSync(file).split("\n");
-    const now = checksum(folder, stampOf);
-    // Times also change when a cache is copied, so only the bytes can tell of damage.
-    if (now !== stamps && checksum(folder, Deno.readFileSync) !== bytes) return false;
-    noteUse(folder, now === stamps ? undefined : `${now}\n${bytes}`);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** As `isIntact`, but `find` sees ten times sooner that nothing was touched since the last check. */
-export async function isStillIntact(folder: string): Promise<boolean> {
-  const file = join(folder, CHECKSUMS);
-  const newer = ["-mindepth", "1", "-cnewer", file, "!", "-path", file, "-print", "-quit"];
-  const { success, stdout } = await runTool(["/usr/bin/find", folder, ...newer]);
-  if (!success || stdout !== "") return isIntact(folder);
-  noteUse(folder, undefined);
+  if (!await matchesChecksums(folder)) return false;
+  // A read-only cache still serves.
+  await Deno.utime(folder, new Date(), new Date()).catch(() => {});
   return true;
-}
-
-function noteUse(folder: string, checksums: string | undefined): void {
-  try {
-    if (checksums) writeAtomically(join(folder, CHECKSUMS), checksums);
-    Deno.utimeSync(folder, new Date(), new Date());
-  } catch {
-    // A read-only cache still serves.
-  }
-}
-
-/** No write can put a file's change time back. */
-function stampOf(path: string): string {
-  const { size, mtime, ctime } = Deno.lstatSync(path);
-  return `${size} ${mtime?.getTime()} ${ctime?.getTime()}`;
-}
-
-function checksum(folder: string, read: (path: string) => string | Uint8Array): string {
-  const hash = createHash("sha256");
-  const entries = [
-    ...walk(
-      folder,
-      ({ path }) => dirname(path) !== folder || !path.includes(CHECKSUMS, folder.length),
-    ),
-  ];
-  for (const { path, isFile, isSymlink } of entries.sort((a, b) => a.path < b.path ? -1 : 1)) {
-    const content = isFile ? read(path) : isSymlink ? Deno.readLinkSync(path) : "";
-    hash.update(`${path.slice(folder.length)}\0${content.length}\0`).update(content);
-  }
-  return hash.digest("hex");
 }
 
 export function openStore(): string {

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { removeTree } from "../system/files.ts";
 import { IS_WINDOWS } from "../system/machine.ts";
@@ -73,7 +73,7 @@ export function writeSupportFile(
   data: string | Uint8Array,
 ): string {
   const path = join(workspace.support, name);
-  writeFileSync(path, data);
+  Deno.writeFileSync(path, Buffer.from(data));
   return path;
 }
 

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { CouldNotCheck, messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -87,6 +86,7 @@ export async function downloadPinned(
       hint,
     );
   }
+  const { createHash } = await import("node:crypto");
   if (`sha512-${createHash("sha512").update(archive).digest("base64")}` === integrity) {
     return archive;
   }

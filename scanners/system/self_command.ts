@@ -13,5 +13,5 @@ export function selfCommand(): { words: string[]; files: string[] } {
   // The sources need their import map. A bundle needs none, and must not take up a project's.
   const isSource = main.endsWith(".ts");
   const config = isSource ? `--config=${join(dirname(main), "deno.json")}` : "--no-config";
-  return { words: [...deno, config, main], files: [program, isSource ? dirname(main) : main] };
+  return { words: [...deno, config, main], files: [program, dirname(main)] };
 }

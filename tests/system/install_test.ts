@@ -32,15 +32,7 @@ async function assertWorks(program: string[]) {
   assert.match(Deno.readTextFileSync(join(empty.path, "site/index.html")), /mcp-reference-time/);
 }
 
-const install = (root: string, args: string[], cwd: string) =>
-  succeeds(
-    [Deno.execPath(), "install", "-g", "-A", "--root", root, "--name", "mcp-trust", ...args],
-    {
-      cwd,
-    },
-  );
-
-Deno.test("a clone installs with deno install -g", async () => {
+Deno.test("a clone installs with deno task install, and is then not needed", async () => {
   using folder = folderWith();
   const [origin, clone] = [join(folder.path, "origin"), join(folder.path, "clone")];
   // A repository of the files as they are now, committed or not.
@@ -53,7 +45,9 @@ Deno.test("a clone installs with deno install -g", async () => {
     await succeeds([...git, ...line.split(" ")], { cwd: origin });
   }
   await succeeds(["git", "clone", "-q", pathToFileURL(origin).href, clone]);
-  await install(folder.path, ["--config", "deno.json", "mod.ts"], clone);
+  const env = { XDG_DATA_HOME: folder.path, APPDATA: folder.path };
+  await succeeds([Deno.execPath(), "task", "install", "--root", folder.path], { cwd: clone, env });
+  Deno.removeSync(clone, { recursive: true });
   await assertWorks([join(folder.path, "bin/mcp-trust")]);
 });
 

@@ -12,6 +12,7 @@ import { exitCodeOf, type Flags, optionsOf, permissionsFor, printReport } from "
 
 export async function conformance(server: ServerSpec, flags: Flags): Promise<number> {
   const options = optionsOf(flags);
+  await import("../../runtime/read_ahead.ts");
   keepOnly(...permissionsFor([server], flags));
   const report = await runConformance(server, options);
   await printReport(report, flags);
@@ -21,6 +22,7 @@ export async function conformance(server: ServerSpec, flags: Flags): Promise<num
 export async function fuzz(server: ServerSpec, flags: Flags): Promise<number> {
   const { seed = 1, calls = 50, test: filter = "" } = flags;
   const options = { ...optionsOf(flags), seed, calls, filter };
+  await import("../../runtime/read_ahead.ts");
   keepOnly(...permissionsFor([server], flags));
   const report = await runFuzz(server, options);
   await printReport(report, flags);

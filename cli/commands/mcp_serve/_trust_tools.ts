@@ -32,6 +32,7 @@ async function openCatalog(flags: ServeFlags): Promise<() => Catalog | Refusal> 
 
 const trust: Toolset = async (flags) => {
   const catalogNow = await openCatalog(flags);
+  await import("../../runtime/read_ahead.ts");
   keepOnly(...permissionsToListen(flags));
   return () => createTrustServer(catalogNow);
 };

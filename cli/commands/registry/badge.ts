@@ -48,6 +48,7 @@ const badge: CommandDefinition<Flags> = {
     const path = place.split(/[\\/]/).map(encodeURIComponent).join("/");
     const link = (flags.baseUrl ? `${flags.baseUrl}/${path}` : path).replaceAll("(", "%28")
       .replaceAll(")", "%29");
+    await import("../../runtime/read_ahead.ts");
     keepOnly("write", ...permissionsToScan(targets, flags));
 
     const options = { ...scanOptionsOf(flags), fresh: true, anonymous: true };

@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { isObject } from "../../../core/json.ts";
 import { clip } from "../../../core/strings.ts";
 import { lineDiff, printableLine } from "../../../core/text/diff.ts";

@@ -1,0 +1,68 @@
+// Tells whether a stored folder still holds the bytes that it was stored with.
+import { Buffer } from "node:buffer";
+import { dirname, join } from "node:path";
+import { walk, writeAtomically } from "../system/files.ts";
+import { runTool } from "../system/run_tool.ts";
+
+/** In each stored folder: a digest of its files' sizes and times, then one of their bytes. */
+const CHECKSUMS = ".checksums";
+
+export async function writeChecksums(folder: string): Promise<void> {
+  const checksums = await Promise.all([stampsOf(folder), checksum(folder, Deno.readFileSync)]);
+  Deno.writeTextFileSync(join(folder, CHECKSUMS), checksums.join("\n"));
+}
+
+export async function matchesChecksums(folder: string): Promise<boolean> {
+  const file = join(folder, CHECKSUMS);
+  let renewed: string;
+  try {
+    const [stamps, bytes] = Deno.readTextFileSync(file).split("\n");
+    const now = await stampsOf(folder);
+    if (now === stamps) return true;
+    // Times also change when a cache is copied, so only the bytes can tell of damage.
+    if (await checksum(folder, Deno.readFileSync) !== bytes) return false;
+    renewed = `${now}\n${bytes}`;
+  } catch {
+    return false;
+  }
+  try {
+    writeAtomically(file, renewed);
+  } catch {
+    // A read-only cache still serves.
+  }
+  return true;
+}
+
+/** No write can put a file's change time back. GNU find lists these five times sooner than we do. */
+async function stampsOf(folder: string): Promise<string> {
+  const others = ["-mindepth", "1", "(", "!", "-path", `./*${CHECKSUMS}*`, "-o", "-path", "./*/*"];
+  const { success, stdout } = await runTool(
+    ["/usr/bin/find", ".", ...others, ")", "-printf", "%s %T@ %C@ %P\\0"],
+    { cwd: folder },
+  );
+  if (success) {
+    return new Uint8Array(await crypto.subtle.digest("SHA-256", Buffer.from(stdout))).toHex();
+  }
+  return await checksum(folder, (path) => {
+    const { size, mtime, ctime } = Deno.lstatSync(path);
+    return `${size} ${mtime?.getTime()} ${ctime?.getTime()}`;
+  });
+}
+
+async function checksum(
+  folder: string,
+  read: (path: string) => string | Uint8Array,
+): Promise<string> {
+  const hash = (await import("node:crypto")).createHash("sha256");
+  const entries = [
+    ...walk(
+      folder,
+      ({ name, path }) => !name.includes(CHECKSUMS) || dirname(path) !== folder,
+    ),
+  ];
+  for (const { path, isFile, isSymlink } of entries.sort((a, b) => a.path < b.path ? -1 : 1)) {
+    const content = isFile ? read(path) : isSymlink ? Deno.readLinkSync(path) : "";
+    hash.update(`${path.slice(folder.length)}\0${content.length}\0`).update(content);
+  }
+  return hash.digest("hex");
+}
