@@ -20,6 +20,7 @@ import { unscanned } from "../scanners/audit/check_servers.ts";
 import { readConfigs } from "../scanners/audit/configs.ts";
 import { withAuditFindings } from "../scanners/audit/findings.ts";
 import { withFixes } from "../scanners/audit/fixes.ts";
+import { analyzeWith } from "../scanners/observing/analysis.ts";
 import { resultOf } from "../scanners/scan/results.ts";
 import { writeAtomically } from "../scanners/system/files.ts";
 import { configsOf, fakeMachine } from "./support/fake_machine.ts";
@@ -93,7 +94,8 @@ const results = new Map(
       tree_digest: "",
     };
     const evidence = { surface, problems: [], sandbox: NOT_LAUNCHED, package: identity };
-    return [`npm:${name}`, { surface, result: resultOf(`npm:${name}`, evidence, new Date(0)) }];
+    const result = resultOf(`npm:${name}`, evidence, new Date(0), undefined, analyzeWith(surface));
+    return [`npm:${name}`, { surface, result }];
   }),
 );
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { walk } from "../../scanners/system/files.ts";
 
-const KEEPS_READ = /"read"|TO_LAUNCH|TO_FETCH|permissionsTo(?:Use|Check)\(/;
+const KEEPS_READ = /^[^?]*(?:"read"|TO_LAUNCH|TO_FETCH|permissionsTo(?:Use|Check)\()/;
 /** They only print after the drop. */
 const LOADS_NOTHING = /[\\/](?:completions|explain|e2e)\.ts$/;
 

@@ -7,7 +7,7 @@ import { serverOfTarget } from "../audit/server.ts";
 import { surfaceOf } from "../pins/changes.ts";
 import { definitionsOf, type Kind, LIST_KINDS, nameOf } from "../pins/definitions.ts";
 import type { Pin } from "../pins/lock.ts";
-import { resultOf } from "../scan/results.ts";
+import { gradedResultOf } from "../scan/results.ts";
 import { Refusal } from "./apart.ts";
 
 const KINDS: Partial<Record<keyof Surface, Kind>> = {
@@ -39,7 +39,7 @@ export async function hiddenOf(
   });
   const evidence = { surface, problems: [], sandbox: NOT_LAUNCHED, package: pin.package };
   const server = { ...serverOfTarget(target), name: pin.name };
-  const scanned = checkedOf(server, resultOf(pin.source, evidence, new Date()), surface);
+  const scanned = checkedOf(server, await gradedResultOf(pin.source, evidence, new Date()), surface);
   const [checked] = await applyGates([scanned], gates, new Date());
 
   const hidden: Record<string, string> = {};

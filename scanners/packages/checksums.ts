@@ -1,8 +1,8 @@
 // Tells whether a stored folder still holds the bytes that it was stored with.
 import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
-import { walk, writeAtomically } from "../system/files.ts";
-import { runTool } from "../system/run_tool.ts";
+import { statOf, walk, writeAtomically } from "../system/files.ts";
+import { runLister } from "../system/run_tool.ts";
 
 /** In each stored folder: a digest of its files' sizes and times, then one of their bytes. */
 const CHECKSUMS = ".checksums";
@@ -10,6 +10,12 @@ const CHECKSUMS = ".checksums";
 export async function writeChecksums(folder: string): Promise<void> {
   const checksums = await Promise.all([stampsOf(folder), checksum(folder, Deno.readFileSync)]);
   Deno.writeTextFileSync(join(folder, CHECKSUMS), checksums.join("\n"));
+}
+
+/** Of the bytes that a folder was stored with. Undefined for a folder that we did not store. */
+export function digestOfBytes(folder: string): string | undefined {
+  const file = join(folder, CHECKSUMS);
+  return statOf(file) && Deno.readTextFileSync(file).split("\n")[1];
 }
 
 export async function matchesChecksums(folder: string): Promise<boolean> {
@@ -36,9 +42,9 @@ export async function matchesChecksums(folder: string): Promise<boolean> {
 /** No write can put a file's change time back. GNU find lists these five times sooner than we do. */
 async function stampsOf(folder: string): Promise<string> {
   const others = ["-mindepth", "1", "(", "!", "-path", `./*${CHECKSUMS}*`, "-o", "-path", "./*/*"];
-  const { success, stdout } = await runTool(
+  const { success, stdout } = await runLister(
     ["/usr/bin/find", ".", ...others, ")", "-printf", "%s %T@ %C@ %P\\0"],
-    { cwd: folder },
+    folder,
   );
   if (success) {
     return new Uint8Array(await crypto.subtle.digest("SHA-256", Buffer.from(stdout))).toHex();

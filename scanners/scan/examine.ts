@@ -10,7 +10,7 @@ import { planLaunch } from "../sandboxes/launch.ts";
 import { readJson } from "../system/files.ts";
 import type { Scanned, ScanOptions } from "./options.ts";
 import { refuseUnsafeProbe } from "./probe_guard.ts";
-import { resultOf } from "./results.ts";
+import { gradedResultOf, resultOf } from "./results.ts";
 import { stdioEvidence } from "./stdio_evidence.ts";
 
 /** Gathers the evidence and has the engine grade it. Only scan.ts calls this. */
@@ -23,7 +23,9 @@ export async function examine(
   const gather = (): Promise<Evidence> => gatherEvidence(target, options);
   const { evidence, analysis } = await engine.grade(target, gather, options);
   const label = labelOf(target, evidence.package?.version);
-  const result = resultOf(label, evidence, new Date(), engine.identity, analysis);
+  const result = analysis
+    ? resultOf(label, evidence, new Date(), engine.identity, analysis)
+    : await gradedResultOf(label, evidence, new Date(), engine.identity);
   return { result, surface: evidence.surface, cached: false };
 }
 

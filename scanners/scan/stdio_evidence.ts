@@ -17,6 +17,7 @@ import { diagnose, networkHint, stderrExcerpt } from "../sandboxes/diagnosis.ts"
 import type { LaunchPlan } from "../sandboxes/launch.ts";
 import type { Sandbox } from "../sandboxes/sandbox.ts";
 import { settlesWithin } from "../system/signals.ts";
+import { warmUpRules } from "./results.ts";
 
 interface Launch {
   sandbox: Sandbox;
@@ -110,7 +111,12 @@ async function launchIn(
   const signal = AbortSignal.timeout(timeoutMs);
   try {
     const { surface, gaps, listing } = await listServer(
-      (options) => connectStdio(prepared.launch, options),
+      (options) => {
+        const connecting = connectStdio(prepared.launch, options);
+        // If they cannot be loaded, grading says so.
+        warmUpRules().catch(() => {});
+        return connecting;
+      },
       {
         signal,
         timeoutMs,

@@ -14,6 +14,7 @@ export const SHELVES = [
   "resolutions",
   "resolved",
   "results",
+  "runtimes",
   "setup-scripts",
   "sizes",
   "trees",

@@ -18,7 +18,7 @@ export interface SpawnOptions extends Pick<Deno.CommandOptions, "cwd" | "env" | 
   scratch?: string;
 }
 
-/** The one place that starts a process: in a group of its own, with all three streams piped. */
+/** Starts a process in a group of its own, with all three streams piped. */
 export function spawnGroup(
   argv: readonly string[],
   { cwd, env, clearEnv, cleanUp = [], reap, scratch }: SpawnOptions,

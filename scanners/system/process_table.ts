@@ -1,7 +1,7 @@
 import { statOf } from "./files.ts";
 import { findProgram, IS_WINDOWS, once } from "./machine.ts";
 import { listerName, systemProgram } from "./platform.ts";
-import { runTool } from "./run_tool.ts";
+import { runLister } from "./run_tool.ts";
 
 export interface ProcessRow {
   pid: number;
@@ -49,7 +49,7 @@ const ACTIVITY = `visit() {
 /** A text that stays the same only while no process of a tree runs. Undefined if unknown. */
 export async function activityOf(root: number): Promise<string | undefined> {
   if (!IS_LINUX) return undefined;
-  const { success, stdout } = await runTool(["/bin/sh", "-c", ACTIVITY, String(root)]);
+  const { success, stdout } = await runLister(["/bin/sh", "-c", ACTIVITY, String(root)]);
   return success && !/ 0 0 0$/m.test(stdout) ? stdout : undefined;
 }
 
@@ -60,7 +60,7 @@ export async function deletedBytesOf(tree: ProcessRow[]): Promise<number> {
     `PATH=$PATH:/usr/bin:/bin; for pid; do set -- "$@" /proc/$pid/task/*/fd; shift; done
     exec find -L "$@" -maxdepth 1 -type f -links 0 -exec stat -L -c "%d:%i %s" {} +`;
   const pids = tree.map(({ pid }) => String(pid));
-  const { stdout } = await runTool(["/bin/sh", "-c", script, "sh", ...pids]);
+  const { stdout } = await runLister(["/bin/sh", "-c", script, "sh", ...pids]);
   const sizes = new Map(
     stdout.split("\n").map((line) => line.split(" ") as [string, string | undefined]),
   );
@@ -80,7 +80,7 @@ async function linuxRows(cat: string): Promise<ProcessRow[]> {
 
 async function statusRows(cat: string, pattern: string): Promise<ProcessRow[]> {
   // Unlike `stat`, `status` escapes the name that a process gives itself.
-  const { stdout } = await runTool(["/bin/sh", "-c", `exec "$0" ${pattern}`, cat]);
+  const { stdout } = await runLister(["/bin/sh", "-c", `exec "$0" ${pattern}`, cat]);
   return `\n${stdout}`.split("\nName:").slice(1).map((status) => {
     const field = (name: string): number => parseInt(status.split(`\n${name}:`)[1] ?? "0");
     return {
@@ -94,7 +94,7 @@ async function statusRows(cat: string, pattern: string): Promise<ProcessRow[]> {
 }
 
 async function psRows(ps: string): Promise<ProcessRow[]> {
-  const { stdout } = await runTool([ps, "-A", "-o", "pid=", "-o", "ppid=", "-o", "rss="]);
+  const { stdout } = await runLister([ps, "-A", "-o", "pid=", "-o", "ppid=", "-o", "rss="]);
   return stdout.split("\n").map((line) => {
     const [pid = 0, parent = 0, kib = 0] = line.trim().split(/\s+/).map(Number);
     return { pid, parent, residentBytes: kib * 1024 };
@@ -102,7 +102,7 @@ async function psRows(ps: string): Promise<ProcessRow[]> {
 }
 
 async function windowsRows(tasklist: string, pid: number): Promise<ProcessRow[]> {
-  const { stdout } = await runTool([tasklist, "/nh", "/fo", "csv", "/fi", `pid eq ${pid}`]);
+  const { stdout } = await runLister([tasklist, "/nh", "/fo", "csv", "/fi", `pid eq ${pid}`]);
   const kib = Number(stdout.split('","')[4]?.replace(/\D/g, "") ?? 0);
   return [{ pid, parent: 0, residentBytes: kib * 1024 }];
 }

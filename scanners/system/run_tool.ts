@@ -66,6 +66,24 @@ export async function runTool(
   return { success, code: signal.aborted ? null : code, stdout, stderr };
 }
 
+/**
+ * Runs a system program that only prints and soon ends, such as `cat`. It gets no group of its own,
+ * since that takes a copy of this process, which costs more than the program does.
+ */
+export async function runLister(
+  [program, ...args]: readonly string[],
+  cwd?: string,
+): Promise<Pick<ToolOutput, "success" | "stdout">> {
+  try {
+    const signal = AbortSignal.timeout(DEFAULT_LIMIT_MS);
+    const options = { args, cwd, signal, stdin: "null", stderr: "null" } as const;
+    const { success, stdout } = await new Deno.Command(program!, options).output();
+    return { success, stdout: new TextDecoder().decode(stdout).trim() };
+  } catch {
+    return { success: false, stdout: "" };
+  }
+}
+
 function lineSink(onLine: (line: string) => void): WritableStream<string> {
   let rest = "";
   return new WritableStream({

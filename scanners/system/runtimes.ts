@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { CouldNotCheck } from "../../core/errors.ts";
+import { cacheRecord } from "./cache_records.ts";
 import { statOf } from "./files.ts";
 import { findProgram, homeFolder, once } from "./machine.ts";
 import { fetchedDeno, fetchPinnedDeno, needsOtherDeno } from "./pinned_deno.ts";
@@ -31,15 +32,26 @@ async function installedDeno(): Promise<string | undefined> {
   return await locate([findProgram("deno"), "eval", "--no-config", ifRecent]);
 }
 
+/** A file that answered with its own path is no shim, and is not asked again while it stays. */
+async function installedNode(): Promise<string | undefined> {
+  const onPath = findProgram("node");
+  if (!onPath) return undefined;
+  const file = Deno.realPathSync(onPath);
+  const { size, ctime } = Deno.statSync(file);
+  const isNode = cacheRecord<boolean>("runtimes", [file, size, ctime?.getTime()]);
+  if (isNode.read()) return file;
+  // Where there is no Node, Deno puts itself on PATH under that name.
+  const found = await locate([onPath, "-p", "process.versions.deno ? '' : process.execPath"]);
+  if (found === file) isNode.write(true);
+  return found;
+}
+
 const FINDERS: Record<RuntimeName, () => Promise<string | undefined>> = {
   deno: once(async () => {
     if (!needsOtherDeno()) return Deno.execPath();
     return fetchedDeno() ?? await installedDeno() ?? await fetchPinnedDeno();
   }),
-  // Where there is no Node, Deno puts itself on PATH under that name.
-  node: once(() =>
-    locate([findProgram("node"), "-p", "process.versions.deno ? '' : process.execPath"])
-  ),
+  node: once(installedNode),
   python: once(async () =>
     await locate([findProgram("uv"), "python", "find", "--system", "--no-project", ">=3.10"]) ??
       await locate([findProgram("python3"), "-ISc", "import sys; print(sys.executable)"])

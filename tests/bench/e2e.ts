@@ -5,13 +5,11 @@ import { join } from "node:path";
 import { folderWith, ROOT } from "../support/cli.ts";
 import { buildsIn } from "./builds.ts";
 import { execute, race, report } from "./measure.ts";
-import { inspector, offline, PEERS } from "./peers.ts";
+import { inspector, npmPeer, offline } from "./peers.ts";
 
 const rounds = Number(Deno.args[0] ?? 7);
-const home = join(PEERS, "server-everything");
 const SPEC = "@modelcontextprotocol/server-everything";
-await execute(["npm", "install", "--silent", "--ignore-scripts", `--prefix=${home}`, SPEC]);
-const server = join(home, "node_modules", SPEC, "dist/index.js");
+const server = join(await npmPeer(SPEC), "node_modules", SPEC, "dist/index.js");
 
 const suiteOf = (count: number) =>
   `version: 1\nservers:\n  s: { type: stdio, cmd: node, args: ["${server}"] }\ntests:\n` +
@@ -53,15 +51,14 @@ for (const build of ["bundle", "source"] as const) {
 }
 
 const inspect = [await inspector(), "--cli", "node", server, "--method", "tools/call"];
+let n = 0;
 const file = await race({
   ours: () => passes(e2e(bundle, 20), 20),
   async inspector() {
-    for (let n = 0; n < 20; n++) {
-      const argv = offline([...inspect, "--tool-name", "echo", "--tool-arg", `message=m${n}`]);
-      assert.match(await execute(argv), RegExp(`Echo: m${n}`));
-    }
+    const argv = offline([...inspect, "--tool-name", "echo", "--tool-arg", `message=m${++n}`]);
+    assert.match(await execute(argv), RegExp(`Echo: m${n}`));
   },
-}, Math.min(rounds, 3));
+}, rounds);
 report("e2e, a file of 20 tests", file.ours, "ms");
-report("the Inspector's CLI, 20 runs", file.inspector, "ms");
-report("e2e's speed against the Inspector", file.inspector / file.ours, "x", { atLeast: 10 });
+report("the Inspector's CLI, which takes a run for each test", file.inspector, "ms");
+report("e2e's speed against 20 such runs", 20 * file.inspector / file.ours, "x", { atLeast: 10 });

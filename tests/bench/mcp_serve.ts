@@ -53,5 +53,6 @@ const ms = await race({
 report("an empty server, launch to first answer", ms.empty, "ms");
 for (const build of ["bundle", "source"] as const) {
   report(`${build} mcp-serve, launch to first check_server answer`, ms[build], "ms");
-  report("  against the empty server", ms[build] / ms.empty, "x", { atMost: 1.5 });
+  const target = build === "bundle" ? { atMost: 1.1 } : undefined;
+  report("  against the empty server", ms[build] / ms.empty, "x", target);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { cacheFolder, findProgram, homeFolder } from "../../scanners/system/machine.ts";
 import { runTool } from "../../scanners/system/run_tool.ts";
 import { requireRuntime } from "../../scanners/system/runtimes.ts";
+import { ROOT } from "../support/cli.ts";
 
 /** Where other people's tools are installed, for comparison only. */
 export const PEERS = join(cacheFolder(), "peers");
@@ -45,14 +46,29 @@ export async function ciscoScanner() {
   return join(await pythonPeer("cisco-ai-mcp-scanner"), "mcp-scanner");
 }
 
-/** The official Inspector's program. Give it `--cli`. */
-export async function inspector() {
-  const spec = "@modelcontextprotocol/inspector";
-  const folder = await installed(
+/** A project that holds one package. */
+export function npmPeer(spec: string) {
+  return installed(
     spec,
     (folder) => run(["npm", "install", "--silent", "--ignore-scripts", `--prefix=${folder}`, spec]),
   );
-  return join(folder, "node_modules/.bin/mcp-inspector");
+}
+
+/** The official Inspector's program. Give it `--cli`. */
+export async function inspector() {
+  return join(await npmPeer("@modelcontextprotocol/inspector"), "node_modules/.bin/mcp-inspector");
+}
+
+/** The command line of our own release 0.1.0, bundled from this repository's history. */
+export async function firstRelease() {
+  const folder = await installed("mcp-trust-0.1.0", async (folder) => {
+    const archive = join(folder, "release.tar");
+    Deno.mkdirSync(folder, { recursive: true });
+    await run(["git", "-C", ROOT, "archive", `--output=${archive}`, "ba40aef"]);
+    await run(["tar", "-xf", archive, "-C", folder]);
+    await run([Deno.execPath(), "task", `--config=${join(folder, "deno.json")}`, "bundle"]);
+  });
+  return [Deno.execPath(), "run", "-A", "--no-config", join(folder, "dist/bundle/mod.js")];
 }
 
 /**

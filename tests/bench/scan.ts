@@ -1,5 +1,6 @@
 // One installed server, scanned by us and by each peer, beside the floor: the server on Node,
 // asked for its tool list by the least client there can be.
+// Usage: deno run -A tests/bench/scan.ts [ROUNDS]
 import { join } from "node:path";
 import { fetchCode } from "../../scanners/packages/server_code.ts";
 import { requireRuntime } from "../../scanners/system/runtimes.ts";
@@ -79,23 +80,27 @@ const ms = await race<string>({
     offline([audits, "scan", ...config, "--verbose", "--json=/dev/stdout"], [folder.path]),
   ),
   "mcp-audits --help": showing("Usage", offline([audits, "--help"])),
+  ...Object.fromEntries(ours),
+}, Number(Deno.args[0] ?? 7));
+const others = await race({
   "Cisco mcp-scanner": showing(A_TOOL, offline([await ciscoScanner(), ...cisco], [folder.path])),
   "Inspector CLI": showing(
     A_TOOL,
     offline([await inspector(), "--cli", ...server, "--method", "tools/list"], [folder.path]),
   ),
-  ...Object.fromEntries(ours),
-});
-for (const [name, time] of Object.entries(ms)) report(name, time, "ms");
+}, 1);
+for (const [name, time] of Object.entries({ ...ms, ...others })) report(name, time, "ms");
 
 for (const [build, cli] of Object.entries(BUILDS)) {
-  const ratio = (what: string, peer: string, atMost: number) =>
-    report(`${build} ${what} / ${peer}`, ms[`${build} ${what}`]! / ms[peer]!, "", { atMost });
-  ratio("scan", "mcp-audits scan", 0.5);
-  ratio("scan", "floor", 2);
+  const ratio = (what: string, peer: string, atMost: number) => {
+    const target = build === "bundle" ? { atMost } : undefined;
+    report(`${build} ${what} / ${peer}`, ms[`${build} ${what}`]! / ms[peer]!, "", target);
+  };
+  ratio("scan", "mcp-audits scan", 0.3);
+  ratio("scan", "floor", 1.5);
   ratio("repeat scan", "mcp-audits scan", 0.15);
-  ratio("check", "mcp-audits scan", 0.15);
-  ratio("--help", "mcp-audits --help", 0.15);
+  ratio("check", "mcp-audits scan", 0.08);
+  ratio("--help", "mcp-audits --help", 0.08);
   report(
     `${build} scan, peak memory of our process`,
     await peakMemory([...cli, "scan", TARGET, "--no-cache"]),

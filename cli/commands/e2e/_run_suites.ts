@@ -10,8 +10,9 @@ import { stderr } from "../../runtime/terminal.ts";
 import { exitCodeOf, type Flags, optionsOf, permissionsFor, printReport } from "./_settings.ts";
 
 export function runOnce(files: string[], flags: Flags): Promise<number> {
-  return runAndPrint(files, flags, (servers, writes) => {
+  return runAndPrint(files, flags, async (servers, writes) => {
     const needed = permissionsFor(servers.map(({ spec }) => spec), flags);
+    if (!needed.includes("read")) await import("../../runtime/read_ahead.ts");
     keepOnly(...needed, ...writes ? ["read", "write"] as const : []);
   });
 }

@@ -2,7 +2,6 @@ import { project, type Projection } from "../../../core/catalog/projection.ts";
 import { InputError } from "../../../core/errors.ts";
 import { entryOf } from "../../../core/snapshots/entry.ts";
 import type { Findable, Searchable } from "../../../core/snapshots/lookup.ts";
-import { readMasks } from "../../../registry/catalog/operator_files.ts";
 import { ownSnapshot, PULL_AGAIN } from "../../../registry/pulling/own_snapshot.ts";
 import {
   databaseLocation,
@@ -14,7 +13,6 @@ import { statOf } from "../../../scanners/system/files.ts";
 import type { CatalogFlags } from "../../flags/catalog.ts";
 import { keepOnly } from "../../runtime/permissions.ts";
 import { stderr } from "../../runtime/terminal.ts";
-import { readCatalog } from "./_read_catalog.ts";
 
 export type Found = Findable & { projection: Projection };
 
@@ -38,9 +36,10 @@ export async function openAnsweringCatalog(flags: CatalogFlags): Promise<Answeri
     );
   }
   // A masking file that merely lies here could hide a verdict, so only a named one counts.
-  const masks = readMasks(
-    flags.maskedGrades || Deno.env.get("MCP_TRUST_MASKED_GRADES") || undefined,
-  );
+  const named = flags.maskedGrades || Deno.env.get("MCP_TRUST_MASKED_GRADES");
+  const masks = named
+    ? (await import("../../../registry/catalog/operator_files.ts")).readMasks(named)
+    : new Set<string>();
   const { snapshot, label, expiresAt } = await ownSnapshot();
   keepOnly("read");
   const now = new Date();
@@ -58,7 +57,7 @@ export async function openAnsweringCatalog(flags: CatalogFlags): Promise<Answeri
 
 async function openDatabase(flags: CatalogFlags): Promise<AnsweringCatalog> {
   const label = `the database ${showLocation(databaseLocation(flags.db))}`;
-  const catalog = await readCatalog(flags);
+  const catalog = await (await import("./_read_catalog.ts")).readCatalog(flags);
   const { store, viewpoint } = catalog;
   return {
     label,

@@ -22,7 +22,7 @@ export interface SuiteOptions extends E2eOptions {
   /** Records snapshots. */
   update?: boolean;
   /** Told which servers are about to start, and whether the run will write files. */
-  onPlan(servers: PlannedServer[], writes: boolean): void;
+  onPlan(servers: PlannedServer[], writes: boolean): void | Promise<void>;
   /** Given the masked report, before snapshots are written. */
   onReport(report: Report): Promise<void>;
   onSnapshots(path: string, changes: number): void;
@@ -53,7 +53,7 @@ export async function runSuites(operands: string[], options: SuiteOptions): Prom
   }));
 
   const writes = update || folders.values().some(({ SCRATCH_DIR }) => SCRATCH_DIR);
-  options.onPlan([...new Set(tests.map(({ server }) => server))], writes);
+  await options.onPlan([...new Set(tests.map(({ server }) => server))], writes);
   const mask = new Mask([...secrets.values(), inherited].flat());
   const report = await runTests(tests, { ...runOptionsOf(options, mask), snapshots });
   await options.onReport(report);

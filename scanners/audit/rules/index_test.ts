@@ -11,6 +11,7 @@ import { parseDocument } from "../../../core/text/located_document.ts";
 import { changedSincePin } from "../../pins/changed_since_pin.ts";
 import { changesOf } from "../../pins/changes.ts";
 import { pinOf } from "../../pins/pin_of.ts";
+import { analyzeWith } from "../../observing/analysis.ts";
 import { resultOf } from "../../scan/results.ts";
 import { withAuditFindings } from "../findings.ts";
 import { entriesOf } from "../hosts/entries.ts";
@@ -34,7 +35,7 @@ function checked(written: unknown, tool: unknown = SHELL, name = "a"): Checked {
   });
   const surface = surfaceSchema.parse({ tools: [tool] });
   const evidence = { surface, problems: [], sandbox: NOT_LAUNCHED, package: null };
-  return checkedOf(server, resultOf(name, evidence, new Date(0)), surface);
+  return checkedOf(server, resultOf(name, evidence, new Date(0), undefined, analyzeWith(surface)), surface);
 }
 
 function testExamples(rules: readonly Rule[], judge: (example: Example) => Checked[]) {
