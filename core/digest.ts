@@ -10,6 +10,11 @@ export function sha256Hex(data: string | Uint8Array): string {
   return process.getBuiltinModule("node:crypto").createHash("sha256").update(data).digest("hex");
 }
 
+/** The same for long data, worked out on another thread. */
+export async function longSha256Hex(data: BufferSource): Promise<string> {
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", data)).toHex();
+}
+
 /** `sha256:<hex>` of a JSON value, whatever its key order. */
 export function digestOf(value: unknown): string {
   return `sha256:${sha256Hex(canonicalJson(value))}`;

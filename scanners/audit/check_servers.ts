@@ -41,13 +41,14 @@ export async function checkServers(servers: Server[], options: CheckOptions): Pr
     servers.filter(({ skipped }) => !skipped).map((server) => [server, launchOf(server)]),
   );
   const distinct = [...Map.groupBy(launches.keys(), (server) => launches.get(server)!)];
+  const scan = { ...options.scan, unchanged: new Map() };
   const scans = new Map(
     await inParallel(
       distinct,
       ([, [first]]) => first!.name,
       async ([launch, same], onProgress): Promise<[string, Scanned]> => {
         const strictest = same.find(({ checkout }) => checkout) ?? same[0]!;
-        return [launch, await scanOne(strictest, { ...options.scan, onProgress }, options.treeOf)];
+        return [launch, await scanOne(strictest, { ...scan, onProgress }, options.treeOf)];
       },
       options.startProgress,
     ),

@@ -39,7 +39,11 @@ export async function hiddenOf(
   });
   const evidence = { surface, problems: [], sandbox: NOT_LAUNCHED, package: pin.package };
   const server = { ...serverOfTarget(target), name: pin.name };
-  const scanned = checkedOf(server, await gradedResultOf(pin.source, evidence, new Date()), surface);
+  const scanned = checkedOf(
+    server,
+    await gradedResultOf(pin.source, evidence, new Date()),
+    surface,
+  );
   const [checked] = await applyGates([scanned], gates, new Date());
 
   const hidden: Record<string, string> = {};

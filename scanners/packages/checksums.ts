@@ -1,6 +1,7 @@
 // Tells whether a stored folder still holds the bytes that it was stored with.
 import { Buffer } from "node:buffer";
 import { dirname, join } from "node:path";
+import { longSha256Hex } from "../../core/digest.ts";
 import { statOf, walk, writeAtomically } from "../system/files.ts";
 import { runLister } from "../system/run_tool.ts";
 
@@ -46,9 +47,7 @@ async function stampsOf(folder: string): Promise<string> {
     ["/usr/bin/find", ".", ...others, ")", "-printf", "%s %T@ %C@ %P\\0"],
     folder,
   );
-  if (success) {
-    return new Uint8Array(await crypto.subtle.digest("SHA-256", Buffer.from(stdout))).toHex();
-  }
+  if (success) return await longSha256Hex(Buffer.from(stdout));
   return await checksum(folder, (path) => {
     const { size, mtime, ctime } = Deno.lstatSync(path);
     return `${size} ${mtime?.getTime()} ${ctime?.getTime()}`;

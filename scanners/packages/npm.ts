@@ -47,10 +47,12 @@ interface Details {
 }
 
 export const installer: Installer<Details> = {
-  async resolve(wanted, { signal }, last) {
+  async resolve(wanted, { signal, unchanged }, last) {
     const { source, archive, alongside = [], options = [] } = wanted;
     const ages = /release.age/i.test(JSON.stringify([options, clientSettings()]));
-    if (last?.details.stamps && !ages && await areUnchanged(last.details.stamps, signal)) {
+    if (
+      last?.details.stamps && !ages && await areUnchanged(last.details.stamps, signal, unchanged)
+    ) {
       return last;
     }
 

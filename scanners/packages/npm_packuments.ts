@@ -1,7 +1,8 @@
 // A repeat scan need not start npm while every packument that npm read is as it was.
+import { Buffer } from "node:buffer";
 import { z } from "zod";
 import type { Release } from "../../core/contents.ts";
-import { sha256Hex } from "../../core/digest.ts";
+import { longSha256Hex } from "../../core/digest.ts";
 
 const SHORT_FORM = "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8";
 const AT_ONCE = 24;
@@ -27,26 +28,43 @@ export async function stampsOf(
 ): Promise<Stamps | undefined> {
   const stamps: Stamps = [];
   const isWhole = await everyOf([...packuments], async ([url, wasFound]) => {
-    const response = await fetch(url, { headers: { accept: SHORT_FORM }, signal });
-    const text = await response.text();
-    const modified = new Date(text.match(/"modified": ?"(\d{4}-[^"]+)"/)?.[1] ?? 0);
-    stamps.push([url, digestOf(response, text), response.headers.get("etag")]);
-    return response.status === (wasFound ? 200 : 404) && modified < since;
+    const { status, headers, body, digest } = await fetchPackument(url, null, signal);
+    const modified = new Date(
+      body.toString("latin1").match(/"modified": ?"(\d{4}-[^"]+)"/)?.[1] ?? 0,
+    );
+    stamps.push([url, digest, headers.get("etag")]);
+    return status === (wasFound ? 200 : 404) && modified < since;
   });
   return isWhole && stamps.length > 0 ? stamps : undefined;
 }
 
-export function areUnchanged(stamps: Stamps, signal: AbortSignal): Promise<boolean> {
-  return everyOf(stamps, async ([url, digest, etag]) => {
-    const headers = { accept: SHORT_FORM, ...etag && { "if-none-match": etag } };
-    const response = await fetch(url, { headers, signal });
-    const text = await response.text();
-    return response.status === 304 || digestOf(response, text) === digest;
-  });
+/** @param unchanged Is added to, so that trees with a package in common ask for it once. */
+export function areUnchanged(
+  stamps: Stamps,
+  signal: AbortSignal,
+  unchanged: Map<string, Promise<boolean>> = new Map(),
+): Promise<boolean> {
+  return everyOf(
+    stamps,
+    ([url, digest, etag]) =>
+      unchanged.getOrInsertComputed(`${url} ${digest}`, async () => {
+        const now = await fetchPackument(url, etag, signal);
+        return now.status === 304 || now.digest === digest;
+      }),
+  );
 }
 
-function digestOf(response: Response, text: string): string {
-  return response.ok ? sha256Hex(text) : String(response.status);
+async function fetchPackument(
+  url: string,
+  etag: string | null,
+  signal: AbortSignal,
+): Promise<{ status: number; headers: Headers; body: Buffer; digest: string }> {
+  const asked = { accept: SHORT_FORM, ...etag && { "if-none-match": etag } };
+  const response = await fetch(url, { headers: asked, signal });
+  const { ok, status, headers } = response;
+  const bytes = await response.arrayBuffer();
+  const digest = ok ? await longSha256Hex(bytes) : String(status);
+  return { status, headers, body: Buffer.from(bytes), digest };
 }
 
 async function everyOf<T>(items: T[], test: (item: T) => Promise<boolean>): Promise<boolean> {

@@ -92,6 +92,8 @@ export interface InstallOptions {
   fresh?: boolean;
   /** Install or reopen exactly this tree, and resolve nothing. */
   tree?: PackageTree;
+  /** Which of a registry's records are as they were, for the scans of one command to share. */
+  unchanged?: Map<string, Promise<boolean>>;
   /** Hosts that the user named, from which a checkout may have code fetched. */
   allowedHosts?: string[];
   /** Whether the user chose to run it with no sandbox. */

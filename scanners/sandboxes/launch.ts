@@ -5,7 +5,7 @@ import { placeholderFor } from "../../core/targets/placeholders.ts";
 import type { Target } from "../../core/targets/target.ts";
 import type { PackageTree } from "../../core/targets/tree.ts";
 import type { Launcher, ServerProcess } from "../../mcp/client/server_process.ts";
-import type { ServerCode } from "../packages/program.ts";
+import type { InstallOptions, ServerCode } from "../packages/program.ts";
 import { fetchCode, type LocalTarget, runtimeOf } from "../packages/server_code.ts";
 import { statOf } from "../system/files.ts";
 import { holdFolder } from "../system/folder_lock.ts";
@@ -31,6 +31,7 @@ export interface LaunchOptions {
   fresh?: boolean;
   /** Install or reopen exactly this tree, and resolve nothing. */
   tree?: PackageTree;
+  unchanged?: InstallOptions["unchanged"];
   /** Sees the fetched code before any of it runs, and throws to keep it from running. */
   beforeLaunch?: (code: ServerCode) => Promise<void>;
   /** The checkout that named the server. It is shown nothing else, apart from `mounts`. */
@@ -83,9 +84,9 @@ export async function planLaunch(
   const mounts = (options.mounts ?? []).map(existingMount);
   const allowNet = (options.allowNet ?? []).map(validHost);
   const within = options.checkout ? [options.checkout, ...mounts] : undefined;
-  const { fresh, tree } = options;
+  const { fresh, tree, unchanged } = options;
   const unconfined = options.sandbox === "none";
-  const fetching = { fresh, tree, within, allowedHosts: allowNet, unconfined };
+  const fetching = { fresh, tree, unchanged, within, allowedHosts: allowNet, unconfined };
   const runtime = await runtimeOf(target, fetching);
   const sandboxes = await chooseSandboxes(options.sandbox ?? "auto", runtime, allowNet.length > 0);
 

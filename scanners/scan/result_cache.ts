@@ -9,6 +9,8 @@ import { statOf } from "../system/files.ts";
 import { findProgram, once } from "../system/machine.ts";
 import type { PlainScan, Scanned, ScanOptions } from "./options.ts";
 
+const NO_BEARING = new Set(["onProgress", "timeoutMs", "installTimeoutMs", "unchanged"]);
+
 /** What decides which sandbox and runtime a scan gets, found without starting any of them. */
 const toolsOfMachine = once(() =>
   ["bwrap", "docker", "podman", "node", "uv", "python3"].map((name) => {
@@ -24,14 +26,21 @@ export async function scanOrRecall(
   scan: PlainScan,
 ): Promise<Scanned> {
   const { source } = target;
-  const { onProgress: _, timeoutMs: __, installTimeoutMs: ___, ...settings } = options;
+  const settings = Object.entries(options)
+    .filter(([name]) => !NO_BEARING.has(name));
   // A server that sees the outside may list something else tomorrow.
   const seesOutside = options.sandbox === "none" || options.mounts?.length ||
     options.allowNet?.length;
   if (!isPackage(source) || seesOutside) {
     return await scan(target, options);
   }
-  const key = [target, settings, NATIVE_ENGINE, Deno.version.deno, toolsOfMachine()];
+  const key = [
+    target,
+    Object.fromEntries(settings),
+    NATIVE_ENGINE,
+    Deno.version.deno,
+    toolsOfMachine(),
+  ];
   const record = cacheRecord<Scanned>("results", key);
   const earlier = record.read();
   const tree = earlier?.result?.package?.tree_digest;
@@ -49,12 +58,16 @@ export async function scanOrRecall(
 /** The digest of the tree that a scan would start now, if it would start nothing else. */
 async function currentTree(
   target: Target,
-  { installTimeoutMs = LIMITS.installMs, onProgress, checkout }: ScanOptions,
+  { installTimeoutMs = LIMITS.installMs, onProgress, checkout, unchanged }: ScanOptions,
 ): Promise<string | undefined> {
   if (!isPinned(target.source)) onProgress?.("resolving");
   const signal = AbortSignal.timeout(installTimeoutMs);
   try {
-    return await treeDigestOf(target, { signal, within: checkout ? [checkout] : undefined });
+    return await treeDigestOf(target, {
+      signal,
+      unchanged,
+      within: checkout ? [checkout] : undefined,
+    });
   } catch (error) {
     // The scan that follows reports the cause.
     if (!(error instanceof CouldNotCheck)) throw error;

@@ -35,7 +35,11 @@ function checked(written: unknown, tool: unknown = SHELL, name = "a"): Checked {
   });
   const surface = surfaceSchema.parse({ tools: [tool] });
   const evidence = { surface, problems: [], sandbox: NOT_LAUNCHED, package: null };
-  return checkedOf(server, resultOf(name, evidence, new Date(0), undefined, analyzeWith(surface)), surface);
+  return checkedOf(
+    server,
+    resultOf(name, evidence, new Date(0), undefined, analyzeWith(surface)),
+    surface,
+  );
 }
 
 function testExamples(rules: readonly Rule[], judge: (example: Example) => Checked[]) {
