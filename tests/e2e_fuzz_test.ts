@@ -8,7 +8,7 @@ import { call, e2eJson, plain, runSample, suiteOf } from "./support/e2e.ts";
 const FAULTY = fixture("servers/faulty/server.js");
 
 Deno.test("--fuzz finds each planted fault, shrinks it, and prints a test that fails", async () => {
-  const { code, results } = await e2eJson(["--fuzz", "--calls", "120", "--", "node", FAULTY]);
+  const { code, results } = await e2eJson(["--fuzz", "--calls", "120", "--timeout", "10s", "--", "node", FAULTY]);
   const found = results.map((
     { name, error, failures },
   ) => [name, error?.split(":")[0], failures?.[0].actual]);
@@ -22,6 +22,9 @@ Deno.test("--fuzz finds each planted fault, shrinks it, and prints a test that f
     results[4].error,
     /accepted arguments that break its inputSchema: \$.*text|\$\.text/,
   );
+  const [waits, locked] = results.slice(5);
+  assert.deepEqual([waits.success, waits.warnings], [true, undefined]);
+  assert.equal(locked.warnings[0].message, "No call succeeded: No API key");
 
   const tests = [4, 3, 1].map((index) => results[index].tests[0]).join("\n");
   const server = `{ cmd: node, args: [${JSON.stringify(FAULTY)}] }`;

@@ -4,6 +4,7 @@ import {
   type Implementation,
   type JSONRPCMessage,
   type JSONRPCRequest,
+  ProtocolError,
   type RequestOptions,
   SERVER_INFO_META_KEY,
   type ServerCapabilities,
@@ -15,6 +16,7 @@ import { isObject, type JsonObject } from "../../core/json.ts";
 import { textOf } from "../../core/surface.ts";
 import { DiscoverWatch, type Patience } from "./discover_watch.ts";
 import { BadReply, failureOf, isReply } from "./messages.ts";
+import type { RpcError } from "./protocol.ts";
 
 const anyResult = z.custom<JsonObject>(isObject);
 const VERBATIM = "mcp-trust/verbatim";
@@ -63,7 +65,10 @@ export class LenientClient extends Client {
       return result[VERBATIM] as JsonObject;
     } catch (error) {
       const { data } = error as { data?: unknown };
-      throw data instanceof BadReply ? data : this.#wireError ?? error;
+      if (data instanceof BadReply) throw data;
+      if (this.#wireError || !isObject(data) || !(VERBATIM in data)) throw this.#wireError ?? error;
+      const sent = data[VERBATIM] as RpcError;
+      throw new ProtocolError(sent.code, sent.message, sent.data);
     }
   }
 
@@ -154,7 +159,12 @@ export class LenientClient extends Client {
       const supportedVersions = [message.result.supportedVersions].flat().map(textOf);
       return { ...message, result: { ...BLANK_RESULT, supportedVersions } };
     }
-    if (!("result" in message)) return message;
+    if (!("result" in message)) {
+      const { error } = message;
+      if (!isObject(error.data) || error.data instanceof BadReply) return message;
+      // The SDK rebuilds an error whose data it knows: -32002 would become -32602.
+      return { ...message, error: { ...error, data: { [VERBATIM]: error } } };
+    }
     if (this.ignoredDiscover && message.result.supportedVersions) this.answeredDiscoverLate = true;
     const isModern = this.getProtocolEra() === "modern";
     if (isModern && message.result.resultType === "input_required") return message;

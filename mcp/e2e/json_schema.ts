@@ -1,5 +1,5 @@
 import type { Ajv, Options } from "ajv";
-import type { JsonObject } from "../../core/json.ts";
+import { isObject, type JsonObject } from "../../core/json.ts";
 import { rounded } from "../../core/text/exact_numbers.ts";
 import type { Route } from "./results.ts";
 
@@ -38,7 +38,7 @@ export async function compileSchema(
 ): Promise<Validator> {
   const known = compiled.get(schema);
   if (known) return known;
-  const { $schema: dialect = "", $async: _, ...rest } = rounded(schema);
+  const { $schema: dialect = "", $async: _, ...rest } = JSON.parse(JSON.stringify(schema), forAjv);
   const ajv = await engineFor(String(dialect), strict);
   const validate = ajv.compile(rest);
   // Tools often share an `$id`, which Ajv would refuse the second time.
@@ -59,19 +59,37 @@ export async function compileSchema(
   return validator;
 }
 
+/** Respells what JSON Schema allows and Ajv refuses: an empty `enum`, and OpenAPI's `nullable`. */
+function forAjv(_key: string, value: unknown): unknown {
+  if (!isObject(value)) return value;
+  if (typeof value.nullable === "boolean" && !value.type) delete value.nullable;
+  return Array.isArray(value.enum) && value.enum.length === 0 ? { not: {} } : value;
+}
+
 function engineFor(dialect: string, strict: boolean): Promise<Ajv> {
   const [pattern, load] = DIALECTS.find(([pattern]) => pattern.test(dialect))!;
   const create = async (): Promise<Ajv> => {
     const [engine, formats] = await Promise.all([load(), import("ajv-formats")]);
     // Compiling checks each keyword anyway, in a fraction of the time that a meta-schema takes.
     const options = { strict: false, strictSchema: strict, validateSchema: false, verbose: true };
-    const ajv = new (engine.default as Engine)({ ...options, ownProperties: true, logger: false });
+    const ajv = new (engine.default as Engine)({ ...options, ownProperties: true, logger: false, code: { regExp } });
+    // Since draft 6, `id` is a keyword that nobody knows, as any other. Zod writes it.
+    if (!/draft-04/.test(dialect)) ajv.removeKeyword("id");
     return formats.default.default(ajv);
   };
   const key = `${pattern} ${strict}`;
   if (!engines.has(key)) engines.set(key, create());
   return engines.get(key)!;
 }
+
+/** The Unicode flag is only advised, and it refuses escapes such as `\_` that many patterns have. */
+const regExp = Object.assign((pattern: string, flags: string): RegExp => {
+  try {
+    return new RegExp(pattern, flags);
+  } catch {
+    return new RegExp(pattern);
+  }
+}, { code: "regExp" });
 
 function routeOf(pointer: string): string[] {
   return pointer.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));

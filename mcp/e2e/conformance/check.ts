@@ -19,15 +19,18 @@ export interface Subject {
   list(method: string): Promise<Reply>;
 }
 
+/** One value, or one for each era. */
+type ByEra<T> = T | { legacy: T; modern: T };
+
 export interface Check {
   name: string;
   method: string;
   /** Breaking a `must` fails the run; breaking a `should` is a warning. */
-  level: "must" | "should";
+  level: ByEra<"must" | "should">;
   /** What the specification asks. */
   rule: string;
-  /** Where it asks that: a page of the specification, and perhaps a section. */
-  clause: string;
+  /** Where it asks that: a section of the era's newest revision, or a whole address. */
+  clause: ByEra<string>;
   /** Skipped unless the server declares this. */
   needs?: "tools" | "prompts" | "resources" | "logging" | "completions";
   era?: "legacy" | "modern";
@@ -35,6 +38,10 @@ export interface Check {
   /** Throws a `Breach`, or returns the reason why there was nothing to check. */
   run(subject: Subject): Promise<string | void> | string | void;
 }
+
+export const SPECIFICATION = "https://modelcontextprotocol.io/specification";
+/** MCP takes these rules over from JSON-RPC. */
+export const JSON_RPC = "https://www.jsonrpc.org/specification";
 
 /** What the checks of the HTTP rules of 2026-07-28 share. */
 export const MODERN_HTTP = { level: "must", era: "modern", transport: "HTTP" } as const;

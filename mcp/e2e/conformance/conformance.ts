@@ -1,3 +1,9 @@
+/**
+ * `e2e --conformance`. check.ts says what a check is, the files named after an area list them, and
+ * this file runs them. raw_http.ts sends what the SDK would not; wire_audit.ts reads the traffic.
+ *
+ * @module
+ */
 import type { JsonObject } from "../../../core/json.ts";
 import type { Reply } from "../expectations/expectations.ts";
 import type { Mask } from "../masking.ts";
@@ -5,7 +11,8 @@ import type { Failure, Report, TestResult } from "../results.ts";
 import type { RunOptions } from "../running/runner.ts";
 import { Session } from "../running/session.ts";
 import type { ServerSpec } from "../suites/suite_schema.ts";
-import { Breach, type Check, type Subject } from "./check.ts";
+import { Breach, type Check, SPECIFICATION, type Subject } from "./check.ts";
+import { ENDPOINT_CHECKS } from "./endpoint.ts";
 import { FEATURE_CHECKS } from "./features.ts";
 import { HEADER_CHECKS } from "./headers.ts";
 import { PROTOCOL_CHECKS } from "./protocol.ts";
@@ -21,8 +28,11 @@ export const CHECKS: Check[] = [
   ...FEATURE_CHECKS,
   ...HEADER_CHECKS,
   ...REQUEST_CHECKS,
+  ...ENDPOINT_CHECKS,
   ...TRANSPORT_CHECKS,
 ];
+
+const CITED_REVISIONS = { legacy: "2025-11-25", modern: "2026-07-28" };
 
 /** Checks a server against the specification. None of its own tools is called. */
 export async function checkConformance(
@@ -74,7 +84,8 @@ async function perform(check: Check, subject: Subject, notRun: boolean): Promise
     return skipped(`${check.needs} not declared`);
   }
   if (lost) return { status: "failed", failures: [lost], notRun };
-  if (check.era && check.era !== connection!.client.getProtocolEra()) {
+  const era = connection!.client.getProtocolEra() === "modern" ? "modern" : "legacy";
+  if (check.era && check.era !== era) {
     return skipped(`not in ${connection!.client.getNegotiatedProtocolVersion()}`);
   }
   if (check.transport && check.transport !== (subject.spec.url ? "HTTP" : "stdio")) {
@@ -85,12 +96,11 @@ async function perform(check: Check, subject: Subject, notRun: boolean): Promise
     return reason ? skipped(reason) : { status: "passed", failures: [] };
   } catch (error) {
     if (!(error instanceof Breach)) throw error;
-    const failure: Failure = {
-      ...error.failure,
-      help: `${check.rule} See ${check.clause} in the specification.`,
-    };
+    const [level, clause] = [check.level, check.clause].map((one) => typeof one === "string" ? one : one[era]);
+    const address = URL.parse(clause!, `${SPECIFICATION}/${CITED_REVISIONS[era]}/`);
+    const failure: Failure = { ...error.failure, help: `${check.rule} See ${address}` };
     const isLost = subject.session.lost !== undefined;
-    const fails = check.level === "must" || (isLost && check !== CHECKS.at(-1));
+    const fails = level === "must" || (isLost && check !== CHECKS.at(-1));
     return { status: fails ? "failed" : "warned", failures: [failure] };
   }
 }

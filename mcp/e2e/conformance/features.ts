@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../../core/json.ts";
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from "../../client/protocol.ts";
-import { type Check, itemsOf, NO_SUCH_THING, refusal, resultOf, shaped } from "./check.ts";
+import { Breach, type Check, itemsOf, NO_SUCH_THING, refusal, resultOf, shaped } from "./check.ts";
 
 const RESOURCE_NOT_FOUND = -32002;
 
@@ -15,7 +15,7 @@ function needsArguments(prompt: JsonObject): boolean {
 export const FEATURE_CHECKS: Check[] = [
   {
     name: "prompts-list",
-    clause: "server/prompts",
+    clause: "server/prompts#listing-prompts",
     method: "prompts/list",
     level: "must",
     needs: "prompts",
@@ -24,7 +24,7 @@ export const FEATURE_CHECKS: Check[] = [
   },
   {
     name: "prompts-get",
-    clause: "server/prompts",
+    clause: "server/prompts#getting-a-prompt",
     method: "prompts/get",
     level: "must",
     needs: "prompts",
@@ -38,7 +38,7 @@ export const FEATURE_CHECKS: Check[] = [
   },
   {
     name: "unknown-prompt",
-    clause: "server/prompts",
+    clause: "server/prompts#error-handling",
     method: "prompts/get",
     level: "should",
     needs: "prompts",
@@ -50,7 +50,7 @@ export const FEATURE_CHECKS: Check[] = [
   },
   {
     name: "missing-argument",
-    clause: "server/prompts",
+    clause: "server/prompts#error-handling",
     method: "prompts/get",
     level: "should",
     needs: "prompts",
@@ -66,7 +66,7 @@ export const FEATURE_CHECKS: Check[] = [
   },
   {
     name: "resources-list",
-    clause: "server/resources",
+    clause: "server/resources#listing-resources",
     method: "resources/list",
     level: "must",
     needs: "resources",
@@ -75,7 +75,7 @@ export const FEATURE_CHECKS: Check[] = [
   },
   {
     name: "templates-list",
-    clause: "server/resources",
+    clause: "server/resources#resource-templates",
     method: "resources/templates/list",
     level: "must",
     needs: "resources",
@@ -88,7 +88,7 @@ export const FEATURE_CHECKS: Check[] = [
   },
   {
     name: "resources-read",
-    clause: "server/resources",
+    clause: "server/resources#reading-resources",
     method: "resources/read",
     level: "must",
     needs: "resources",
@@ -102,20 +102,42 @@ export const FEATURE_CHECKS: Check[] = [
   },
   {
     name: "unknown-resource",
-    clause: "server/resources",
+    clause: "server/resources#error-handling",
     method: "resources/read",
-    level: "should",
+    level: { legacy: "should", modern: "must" },
     needs: "resources",
     rule: "An unknown resource gets error -32602, or -32002 before 2026-07-28.",
     async run(subject): Promise<string | void> {
       if ((await itemsOf(subject, "resources")).length === 0) return "no resources";
       const reply = await subject.ask("resources/read", { uri: `mcp-trust:${NO_SUCH_THING}` });
-      refusal(reply, INVALID_PARAMS, RESOURCE_NOT_FOUND);
+      const isModern = subject.session.connection!.client.getProtocolEra() === "modern";
+      refusal(reply, INVALID_PARAMS, ...isModern ? [] : [RESOURCE_NOT_FOUND]);
+    },
+  },
+  {
+    name: "resources-subscribe",
+    clause: "server/resources#subscriptions",
+    method: "resources/subscribe",
+    level: "must",
+    needs: "resources",
+    era: "legacy",
+    rule: "A server that declares resources.subscribe answers subscribe and unsubscribe.",
+    async run(subject): Promise<string | void> {
+      const offered = subject.session.connection!.client.getServerCapabilities().resources!;
+      if (!offered.subscribe) return "subscribe not declared";
+      const [resource] = await itemsOf(subject, "resources");
+      if (!resource) return "no resources";
+      for (const method of ["resources/subscribe", "resources/unsubscribe"]) {
+        const { error } = await subject.ask(method, { uri: resource.uri });
+        // It may refuse this one resource.
+        if (error?.code !== METHOD_NOT_FOUND) continue;
+        throw new Breach({ title: `It does not know ${method}`, actual: error });
+      }
     },
   },
   {
     name: "completion",
-    clause: "server/utilities/completion",
+    clause: "server/utilities/completion#requesting-completions",
     method: "completion/complete",
     level: "must",
     needs: "completions",
@@ -134,7 +156,7 @@ export const FEATURE_CHECKS: Check[] = [
   },
   {
     name: "log-level",
-    clause: "server/utilities/logging",
+    clause: "server/utilities/logging#setting-log-level",
     method: "logging/setLevel",
     level: "must",
     needs: "logging",

@@ -121,13 +121,18 @@ export const HEADER_CHECKS: Check[] = [
     name: "encoded-header",
     clause: `${PAGE}#value-encoding`,
     method: "tools/call",
-    rule: "A header written as =?base64?…?= is decoded before it is compared.",
+    rule: "A header written as =?base64?…?= is decoded before it is compared, and refused if it is not Base64.",
     async run(subject): Promise<string | void> {
       const [method, params, name] = namedRequest(subject) ?? [];
       if (!method) return "nothing has a name";
       const reply = await post(subject, method, params, { "mcp-name": encoded(name!) });
-      if (errorCodeOf(reply) !== HEADER_MISMATCH) return;
-      throw new Breach({ title: "It refused an encoded Mcp-Name", actual: reply.message });
+      if (errorCodeOf(reply) === HEADER_MISMATCH) {
+        throw new Breach({ title: "It refused an encoded Mcp-Name", actual: reply.message });
+      }
+      // A lenient decoder skips the stray marks, and reads what a gateway before it could not.
+      const damaged = encoded(name!).replace("base64?", "base64?!!!!");
+      const second = await post(subject, method, params, { "mcp-name": damaged });
+      requireRefusal("With an Mcp-Name that is not Base64", second, 400, HEADER_MISMATCH);
     },
   },
   {

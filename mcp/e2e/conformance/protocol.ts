@@ -1,12 +1,13 @@
 import { isObject } from "../../../core/json.ts";
 import { METHOD_NOT_FOUND, UNSUPPORTED_VERSION } from "../../client/protocol.ts";
 import { REVISIONS } from "../revisions.ts";
-import { Breach, type Check, NO_SUCH_THING, refusal, resultOf, shaped } from "./check.ts";
+import { Breach, type Check, JSON_RPC, NO_SUCH_THING, refusal, resultOf, shaped, SPECIFICATION } from "./check.ts";
+import { META } from "./raw_http.ts";
 
 export const PROTOCOL_CHECKS: Check[] = [
   {
     name: "handshake",
-    clause: "basic/versioning",
+    clause: { legacy: "basic/lifecycle#initialization", modern: "server/discover#response" },
     method: "initialize",
     level: "must",
     rule: "A server states its capabilities and a published revision of the protocol.",
@@ -20,8 +21,20 @@ export const PROTOCOL_CHECKS: Check[] = [
     },
   },
   {
+    name: "server-info",
+    clause: "server/discover#discoverresult",
+    method: "server/discover",
+    level: "should",
+    era: "modern",
+    rule: `A server gives its name and version in _meta, as ${META}serverInfo.`,
+    run({ session }): void {
+      const { _meta } = session.connection!.client.handshake;
+      if (!isObject(_meta) || !_meta[`${META}serverInfo`]) throw new Breach({ title: "It gives no name" });
+    },
+  },
+  {
     name: "discover-answered",
-    clause: "basic/transports/stdio",
+    clause: `${SPECIFICATION}/2026-07-28/basic/transports/stdio#backward-compatibility`,
     method: "server/discover",
     level: "should",
     rule: "A server that predates server/discover answers it with an error, or clients must wait.",
@@ -36,7 +49,7 @@ export const PROTOCOL_CHECKS: Check[] = [
   },
   {
     name: "ping",
-    clause: "basic/utilities/ping",
+    clause: "basic/utilities/ping#behavior-requirements",
     method: "ping",
     level: "must",
     era: "legacy",
@@ -45,7 +58,7 @@ export const PROTOCOL_CHECKS: Check[] = [
   },
   {
     name: "unknown-method",
-    clause: "basic",
+    clause: `${JSON_RPC}#error_object`,
     method: NO_SUCH_THING,
     level: "must",
     rule: "JSON-RPC answers an unknown method with error -32601.",
@@ -53,7 +66,7 @@ export const PROTOCOL_CHECKS: Check[] = [
   },
   {
     name: "unknown-notification",
-    clause: "basic",
+    clause: "basic#notifications",
     method: `notifications/${NO_SUCH_THING}`,
     level: "must",
     rule: "A notification gets no reply, and does not stop the server.",
@@ -67,7 +80,7 @@ export const PROTOCOL_CHECKS: Check[] = [
   },
   {
     name: "concurrent-requests",
-    clause: "basic",
+    clause: `${JSON_RPC}#response_object`,
     method: "ping",
     level: "must",
     rule: "Each request gets its reply, even when several arrive together.",
@@ -77,20 +90,21 @@ export const PROTOCOL_CHECKS: Check[] = [
   },
   {
     name: "unsupported-revision",
-    clause: "basic/versioning",
+    clause: "basic/versioning#protocol-version-negotiation",
     method: "server/discover",
     level: "must",
     era: "modern",
-    rule: "A request in an unknown revision gets error -32022, which lists the supported ones.",
+    rule: "A request in an unknown revision gets error -32022, which repeats it and lists the supported ones.",
     // Over stdio a server may settle the revision once for the whole process.
     transport: "HTTP",
     async run({ ask }): Promise<void> {
-      const _meta = { "io.modelcontextprotocol/protocolVersion": "2999-01-01" };
+      const requested = "2999-01-01";
+      const _meta = { [`${META}protocolVersion`]: requested };
       const reply = await ask("server/discover", { _meta });
       refusal(reply, UNSUPPORTED_VERSION);
       const { data } = reply.error!;
-      if (isObject(data) && Array.isArray(data.supported)) return;
-      throw new Breach({ title: "The error has no data.supported", actual: reply.error });
+      if (isObject(data) && Array.isArray(data.supported) && data.requested === requested) return;
+      throw new Breach({ title: "The error lacks data.supported or data.requested", actual: reply.error });
     },
   },
 ];

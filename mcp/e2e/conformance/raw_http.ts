@@ -19,11 +19,11 @@ export interface RawReply {
   message?: JsonObject;
 }
 
-/** A POST of `body`, or a GET without one, with the user's headers and login. */
+/** A POST of a message, or a bare GET or DELETE, with the user's headers and login. */
 export function send(
   { spec, session, timeoutMs }: Subject,
   changes: HeaderChanges,
-  body?: JsonObject | false,
+  request: JsonObject | "GET" | "DELETE",
 ): Promise<Response> {
   const { url, headers } = addressOf({
     kind: "remote",
@@ -37,7 +37,7 @@ export function send(
     else headers.set(name, value);
   }
   return (session.access ?? globalThis).fetch(url, {
-    ...body && { method: "POST", body: JSON.stringify(body) },
+    ...typeof request === "string" ? { method: request } : { method: "POST", body: JSON.stringify(request) },
     headers,
     redirect: "manual",
     signal: AbortSignal.timeout(timeoutMs),

@@ -11,13 +11,14 @@ export const REQUEST_CHECKS: Check[] = [
   {
     ...MODERN_HTTP,
     name: "required-meta",
-    clause: "basic",
+    clause: "basic#meta",
     method: "server/discover",
-    rule: "A request with no clientCapabilities in _meta gets 400 and error -32602.",
+    rule: "A request with no protocolVersion or clientCapabilities in _meta gets 400 and error -32602.",
     async run(subject): Promise<void> {
-      const _meta = { [`${META}clientCapabilities`]: undefined };
-      const reply = await post(subject, "server/discover", { _meta });
-      requireRefusal("With no clientCapabilities", reply, 400, INVALID_PARAMS);
+      for (const field of ["protocolVersion", "clientCapabilities"]) {
+        const reply = await post(subject, "server/discover", { _meta: { [META + field]: undefined } });
+        requireRefusal(`With no ${field}`, reply, 400, INVALID_PARAMS);
+      }
     },
   },
   {
@@ -82,7 +83,7 @@ export const REQUEST_CHECKS: Check[] = [
   {
     ...MODERN_HTTP,
     name: "undeclared-input",
-    clause: "basic/patterns/mrtr",
+    clause: "basic#meta",
     method: "prompts/get",
     rule:
       "A client is asked only for input that it declared. Otherwise it gets 400 and error -32021.",

@@ -10,7 +10,7 @@ export const TOOL_CHECKS: Check[] = [
   {
     ...ABOUT_LISTS,
     name: "tools-list",
-    clause: "server/tools",
+    clause: "server/tools#listing-tools",
     level: "must",
     rule: "Every page of tools/list holds tools with a name and an inputSchema of type object.",
     run: async ({ list }) => shaped("ListToolsResult", resultOf(await list("tools/list"))),
@@ -18,7 +18,7 @@ export const TOOL_CHECKS: Check[] = [
   {
     ...ABOUT_LISTS,
     name: "tool-schemas",
-    clause: "server/tools",
+    clause: "basic#schema-validation",
     level: "must",
     rule: "An inputSchema or outputSchema is valid JSON Schema, 2020-12 unless it names a dialect.",
     async run(subject): Promise<string | void> {
@@ -39,7 +39,7 @@ export const TOOL_CHECKS: Check[] = [
   {
     ...ABOUT_LISTS,
     name: "tool-names",
-    clause: "server/tools",
+    clause: "server/tools#tool-names",
     level: "should",
     rule: "A tool's name is unique, and 1 to 128 letters, digits, dots, dashes or underscores.",
     async run(subject): Promise<string | void> {
@@ -55,7 +55,7 @@ export const TOOL_CHECKS: Check[] = [
   {
     ...ABOUT_LISTS,
     name: "invalid-cursor",
-    clause: "server/utilities/pagination",
+    clause: "server/utilities/pagination#error-handling",
     level: "should",
     rule: "A cursor that the server never gave out gets error -32602.",
     async run({ ask, wire, list }): Promise<string | void> {
@@ -68,7 +68,7 @@ export const TOOL_CHECKS: Check[] = [
     needs: "tools",
     method: "tools/call",
     name: "unknown-tool",
-    clause: "server/tools",
+    clause: "server/tools#error-handling",
     level: "must",
     rule: "A call to a tool that does not exist fails.",
     async run({ ask }): Promise<void> {

@@ -1,23 +1,20 @@
-import { Breach, type Check } from "./check.ts";
-import { send } from "./raw_http.ts";
-
-const FOREIGN_ORIGIN = "http://mcp-trust.invalid";
+import { Breach, type Check, JSON_RPC } from "./check.ts";
 
 export const TRANSPORT_CHECKS: Check[] = [
   {
     name: "result-envelope",
-    clause: "basic",
+    clause: "server/utilities/caching",
     method: "*",
     level: "must",
     era: "modern",
-    rule: "A result has a resultType, and that of a list or a read has ttlMs and cacheScope.",
+    rule: "A result has a resultType, and that of a list or a read has a ttlMs of 0 or more and a cacheScope, public or private.",
     run({ wire }): void {
       if (wire.bareResult) throw new Breach(wire.bareResult);
     },
   },
   {
     name: "result-type",
-    clause: "basic/patterns/mrtr",
+    clause: "basic/patterns/mrtr#supported-requests",
     method: "*",
     level: "must",
     era: "modern",
@@ -29,7 +26,7 @@ export const TRANSPORT_CHECKS: Check[] = [
   },
   {
     name: "no-server-requests",
-    clause: "basic/patterns/mrtr",
+    clause: "basic/patterns/mrtr#multi-round-trip-requests",
     method: "*",
     level: "must",
     era: "modern",
@@ -42,7 +39,7 @@ export const TRANSPORT_CHECKS: Check[] = [
   },
   {
     name: "json-rpc",
-    clause: "basic",
+    clause: "basic#messages",
     method: "*",
     level: "must",
     rule: "Every message is JSON-RPC 2.0. A reply has its request's id, and a result or an error.",
@@ -52,7 +49,7 @@ export const TRANSPORT_CHECKS: Check[] = [
   },
   {
     name: "only-messages",
-    clause: "basic/transports",
+    clause: { legacy: "basic/transports#stdio", modern: "basic/transports/stdio" },
     method: "*",
     level: "must",
     rule: "Nothing but messages goes to stdout or into an event. Logs go to stderr.",
@@ -61,29 +58,11 @@ export const TRANSPORT_CHECKS: Check[] = [
     },
   },
   {
-    name: "foreign-origin",
-    clause: "basic/transports/streamable-http#security-endpoint",
-    method: "*",
-    level: "should",
-    rule:
-      "A request from another site's Origin gets HTTP 403, or any web page can call the server.",
-    transport: "HTTP",
-    async run(subject): Promise<void> {
-      const isStreamable = subject.session.connection!.client.transport?.hasPerRequestStream;
-      const ping = { jsonrpc: "2.0", id: 0, method: "ping" };
-      const response = await send(subject, { origin: FOREIGN_ORIGIN }, isStreamable && ping);
-      await response.body?.cancel();
-      if (response.status !== 403) {
-        throw new Breach({ title: `It answered HTTP ${response.status}` });
-      }
-    },
-  },
-  {
     name: "malformed-line",
-    clause: "basic/transports/stdio",
+    clause: `${JSON_RPC}#error_object`,
     method: "*",
     level: "should",
-    rule: "A line that is not JSON does not stop the server.",
+    rule: "A line that is not JSON may get error -32700, but does not stop the server.",
     transport: "stdio",
     async run({ session, ask }): Promise<void> {
       session.process!.write("{not json\n");

@@ -67,10 +67,15 @@ export class WireAudit {
     if (oddity) this.oddResult ??= { title: `The result of ${method} ${oddity}`, actual: result };
     if (result.resultType === "input_required") return;
     if (method === "tools/list" && (result.nextCursor ?? null) !== null) this.sawCursor = true;
-    const absent = ["resultType", ...CACHEABLE.test(method) ? ["ttlMs", "cacheScope"] : []]
-      .filter((member) => !(member in result));
+    const { ttlMs, cacheScope } = result;
+    const isCacheable = CACHEABLE.test(method);
+    const absent = Object.entries({
+      resultType: "resultType" in result,
+      ttlMs: !isCacheable || (typeof ttlMs === "number" && ttlMs >= 0),
+      cacheScope: !isCacheable || cacheScope === "public" || cacheScope === "private",
+    }).flatMap(([member, isSound]) => isSound ? [] : member);
     if (absent.length === 0) return;
-    this.bareResult ??= { title: `The result of ${method} has no ${absent.join(" or ")}` };
+    this.bareResult ??= { title: `The result of ${method} has no valid ${absent.join(" or ")}` };
   }
 }
 

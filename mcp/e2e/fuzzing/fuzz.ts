@@ -6,14 +6,14 @@
  */
 import { messageOf } from "../../../core/errors.ts";
 import { isObject, type JsonObject, mapStrings } from "../../../core/json.ts";
-import { plural } from "../../../core/strings.ts";
+import { clip, plural } from "../../../core/strings.ts";
 import { printableJson } from "../../../core/text/printable.ts";
 import type { Failure, Report, TestResult } from "../results.ts";
 import type { RunOptions } from "../running/runner.ts";
 import { sampleOf } from "../suites/samples.ts";
 import type { ServerSpec } from "../suites/suite_schema.ts";
 import { literally } from "../variables.ts";
-import { type Defect, type FuzzedTool, fuzzedTool, Trials } from "./trial.ts";
+import { CALL_MS, type Defect, type FuzzedTool, fuzzedTool, Trials } from "./trial.ts";
 import { argumentsFor, Random, simpler } from "./values.ts";
 
 export interface FuzzSettings {
@@ -29,10 +29,13 @@ const KINDS: Record<Defect["kind"], { title: string; tries: number; endsTool?: t
   crash: { title: "The server crashed", tries: 25, endsTool: true },
   hang: { title: "The server stopped answering", tries: 6, endsTool: true },
   slow: { title: "The call got no reply in time", tries: 4, endsTool: true },
+  reply: { title: "The reply cannot be used", tries: 25 },
   output: { title: "The result breaks the tool's outputSchema", tries: 100 },
   accepted: { title: "It accepted arguments that break its inputSchema", tries: 100 },
 };
 const MOST_DEFECTS_OF_TOOL = 3;
+const MOST_LONG_CALLS = 2;
+const LONGEST_REFUSAL = 300;
 
 type Outcome = Pick<TestResult, "status" | "failures" | "remark" | "stderr" | "tests">;
 
@@ -50,7 +53,8 @@ export async function fuzz(
     results.push(mask.result({ ...about, ...outcome }));
     onResult(results.at(-1)!);
   };
-  await using trials = new Trials(spec, { launchers, timeoutMs, folder: "." });
+  // A pasted test declares no capabilities, and must meet the same tools.
+  await using trials = new Trials(spec, { launchers, timeoutMs, folder: ".", declares: [] });
   const session = await trials.session();
   const { reply, trouble } = await session.send("tools/list", undefined, timeoutMs);
   const tools = [reply?.result?.tools].flat().filter(isObject)
@@ -92,21 +96,32 @@ async function fuzzTool(
   );
 
   const defects = new Map<string, Defect & { isAlone: boolean }>();
-  let [made, succeeded] = [0, 0];
+  let [made, succeeded, long] = [0, 0, 0];
+  let refusal: string | undefined;
   for (const given of distinct.values()) {
     const { defect, ...call } = await trials.call(tool, given);
     made++;
     if (call.succeeded) succeeded++;
+    refusal ??= call.refusal;
     if (!defect || defects.has(defect.key)) continue;
+    if (await isLongWork(defect, tool, trials)) {
+      if (++long === MOST_LONG_CALLS) break;
+      continue;
+    }
     defects.set(defect.key, await shrunk(defect, tool, trials));
     if (KINDS[defect.kind].endsTool || defects.size === MOST_DEFECTS_OF_TOOL) break;
   }
 
   const found = [...defects.values()];
-  const counts = `${plural(made, "call")}, ${succeeded} succeeded`;
+  const counts = `${plural(made, "call")}, ${succeeded} succeeded${long > 0 ? `, ${long} long` : ""}`;
+  if (found.length === 0 && succeeded + long === 0) {
+    const title = "No call succeeded";
+    const help = "Only its error handling was tested. It may need --env, --mount, --allow-write or --allow-net, or arguments that only a suite can give.";
+    return { status: "warned", failures: [{ title, label: refusal && clip(refusal, LONGEST_REFUSAL), help }] };
+  }
   if (found.length === 0) return { status: "passed", failures: [], remark: counts };
   return {
-    // A tool may have been asked for long work, so one that is only slow does not fail the run.
+    // A tool may wait for an event on purpose, so one that is only slow does not fail the run.
     status: found.every(({ kind }) => kind === "slow") ? "warned" : "failed",
     failures: found.map(({ kind, label, arguments: actual, isAlone }): Failure => ({
       title: KINDS[kind].title,
@@ -119,6 +134,20 @@ async function fuzzTool(
     stderr: found.find(({ stderr }) => stderr)?.stderr,
     tests: found.map((defect, index) => testOf(tool.name, defect, index + 1)),
   };
+}
+
+/** Whether a late call ends within the whole time-out, or was late only for a large number in it. */
+async function isLongWork({ kind, arguments: given }: Defect, tool: FuzzedTool, trials: Trials): Promise<boolean> {
+  if (kind !== "slow" && kind !== "hang") return false;
+  // No number excuses a server that stops answering all else.
+  const modest = (_: string, value: unknown): unknown =>
+    kind === "slow" && typeof value === "number" ? Math.min(value, 1) : value;
+  await trials.session();
+  const began = performance.now();
+  const { defect } = await trials.call(tool, JSON.parse(JSON.stringify(given), modest), true);
+  if (defect?.kind === "slow" || defect?.kind === "hang") return false;
+  // A prompt reply to the same call shows that earlier calls had frozen the server.
+  return kind === "slow" || performance.now() - began > CALL_MS / 2;
 }
 
 /** The simplest call that still shows the defect, and whether it does so a second time. */

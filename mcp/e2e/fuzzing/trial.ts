@@ -7,13 +7,20 @@ import type { ServerSpec } from "../suites/suite_schema.ts";
 
 /** What one call showed to be wrong. */
 export interface Defect {
-  kind: "crash" | "hang" | "slow" | "output" | "accepted";
+  kind: "crash" | "hang" | "slow" | "reply" | "output" | "accepted";
   label?: string;
   /** Calls with the same key show the same defect. */
   key: string;
   arguments: JsonObject;
   isValid: boolean;
   stderr?: string;
+}
+
+export interface Trial {
+  defect?: Defect;
+  succeeded: boolean;
+  /** What the tool said on failing a valid call. */
+  refusal?: string;
 }
 
 export interface FuzzedTool {
@@ -23,10 +30,8 @@ export interface FuzzedTool {
   output?: Validator;
 }
 
-const CALL_MS = 5_000;
+export const CALL_MS = 5_000;
 const CHECKING_MS = 3_000;
-/** A format only annotates, and most libraries drop unknown members without a word. */
-const MAY_BE_IGNORED = ["format", "additionalProperties"];
 
 /** Throws if a schema does not compile. */
 export async function fuzzedTool(
@@ -36,9 +41,15 @@ export async function fuzzedTool(
   return {
     name: String(name),
     inputSchema: schema,
-    input: await compileSchema(schema),
+    input: await compileSchema(JSON.parse(JSON.stringify(schema), binding)),
     output: isObject(outputSchema) ? await compileSchema(outputSchema) : undefined,
   };
+}
+
+/** A format only annotates, and most libraries drop unknown members without a word. */
+function binding(key: string, value: unknown): unknown {
+  const mayBeIgnored = key === "format" ? typeof value === "string" : key === "additionalProperties" && value === false;
+  return mayBeIgnored ? undefined : value;
 }
 
 /** Makes calls, and starts the server again when one has ended or frozen it. */
@@ -64,13 +75,14 @@ export class Trials implements AsyncDisposable {
     return this.restart();
   }
 
-  /** `succeeded` is false if the tool refused the call. */
+  /** @param isPatient Wait for the whole time-out, as a suite would. */
   async call(
     tool: FuzzedTool,
     given: JsonObject,
-  ): Promise<{ defect?: Defect; succeeded: boolean }> {
+    isPatient = false,
+  ): Promise<Trial> {
     const session = await this.session();
-    const timeoutMs = Math.min(CALL_MS, this.options.timeoutMs);
+    const timeoutMs = Math.min(isPatient ? Infinity : CALL_MS, this.options.timeoutMs);
     const violation = bounded(CHECKING_MS, () => tool.input(given));
     const found = (kind: Defect["kind"], label?: string, place: unknown = ""): Defect => (
       { kind, label, key: `${kind} ${place}`, arguments: given, isValid: !violation }
@@ -78,7 +90,7 @@ export class Trials implements AsyncDisposable {
     const params = { name: tool.name, arguments: given };
     const { reply, trouble, ...late } = await session.send("tools/call", params, timeoutMs);
     // A server may also die just after its reply.
-    const isAlive = !!(await session.send(session.cheapMethod, {}, timeoutMs)).reply;
+    const isAlive = !!(await session.send(session.cheapMethod, {}, Math.min(CALL_MS, timeoutMs))).reply;
     if (!isAlive || "timedOut" in late) {
       const kind = session.lost ? "crash" : isAlive ? "slow" : "hang";
       const defect = { ...found(kind, session.lost?.label), stderr: await session.stderr() };
@@ -86,7 +98,7 @@ export class Trials implements AsyncDisposable {
       return { defect, succeeded: false };
     }
     if (trouble) {
-      return { defect: found("output", trouble.label ?? trouble.title), succeeded: false };
+      return { defect: found("reply", trouble.label ?? trouble.title), succeeded: false };
     }
 
     const { result, error } = reply;
@@ -94,11 +106,11 @@ export class Trials implements AsyncDisposable {
       // The official SDKs check a result themselves, and answer with this in its place.
       const said = error?.message ?? textIn(result!) ?? "";
       const isOwnFault = tool.output && /Output validation error/.test(said);
-      return { defect: isOwnFault ? found("output", said) : undefined, succeeded: false };
+      return isOwnFault ? { defect: found("output", said), succeeded: false } : { succeeded: false, refusal: violation ? undefined : said };
     }
     const broken = tool.output &&
       bounded(CHECKING_MS, () => tool.output!(result.structuredContent));
-    if (violation && !MAY_BE_IGNORED.includes(String(violation.keyword.at(-1)))) {
+    if (violation) {
       const label = `${showRoute(violation.route)} ${violation.message}`;
       return { defect: found("accepted", label, violation.keyword), succeeded: true };
     }
