@@ -8,6 +8,7 @@ import {
 import { annotationsOf, type JavaMethod, nameOf } from "./file.ts";
 import { type Facts, isFixed, valueOf } from "./fixed.ts";
 import { type Call, callOf, childOf, codeOf, enclosing, type Node, nodesIn } from "./syntax.ts";
+import { declarationOf, usesOf } from "./variables.ts";
 
 /** The methods of a project's test sources, by name. */
 export type Helpers = ReadonlyMap<string, readonly JavaMethod[]>;
@@ -17,7 +18,12 @@ export const LIBRARY_ASSERTION =
   /^(?:assert(?:True|False|Null|NotNull|Equals|NotEquals|Same|NotSame|ArrayEquals|IterableEquals|LinesMatch|InstanceOf|Throws|ThrowsExactly|That|All)|fail)$/;
 const ASSERTS_NOTHING = /^assert(?:All|DoesNotThrow|Timeout\w*|ThatNoException|Softly)$/;
 const NOT_A_CHECK = /^(?:as|describedAs|with\w+|using\w+|extracting|doesNotThrowAnyException)$/;
-const FLUENT_CHECK = /^(?:andExpect(?:All)?|expect(?:Next|Error|Status|Body)\w*|verifyComplete)$/;
+const FLUENT_CHECK = /^(?:andExpect(?:All)?|expect(?:Next|Error|Status|Body)\w*|verify(?:Complete|Error\w*))$/;
+/** Objects of the test libraries, and those of their methods that can fail a test. */
+const CHECKERS: [type: RegExp, methods: RegExp][] = [
+  [/ExpectedException/, /^expect(?:Message|Cause)?$/],
+  [/MockedStatic|MockRestServiceServer|WireMock|EqualsVerifier/, /^verify$/],
+];
 const SWALLOWS =
   /Assertion\w*Error|ComparisonFailure|MultipleFailures|(?<![a-z])(?:Error|Throwable)\b/;
 const ANY_EXCEPTION = /^(?:Throwable|(?:Runtime|InvocationTarget|ReflectiveOperation)?Exception)$/;
@@ -123,17 +129,22 @@ function isCaught(node: Node): boolean {
 }
 
 function checksSomething(node: Node, call: Call, facts: Facts): boolean {
-  const { name, receiver, args } = call;
+  const { receiver, args } = call;
+  const name = call.name === "checkThat" ? "assertThat" : call.name;
   const chain = chainAfter(node);
   if (FLUENT_CHECK.test(name) && receiver) return true;
   if (name === "then" && receiver) {
     return chain.some((one) => /^(?:statusCode|body)$/.test(one.name));
   }
   if (name === "then" && chain.some((one) => /^should/.test(one.name))) return true;
+  if (receiver && CHECKERS.some(([type, methods]) => methods.test(name) && type.test(typeOf(receiver)))) return true;
   // `account.verify(pin)` is the code under test, not Mockito.
-  if (receiver && !/(?:^|\.)(?:[A-Z]\w*|softly|inOrder)$/.test(codeOf(receiver))) return false;
+  if (receiver && !isAsserter(receiver)) return false;
   if (/^verifyNo\w+Interactions$|^verifyNoInteractions$/.test(name)) return args.length > 0;
-  if (name === "verify") return chain.length > 0 && !/^atLeast\(0\)/.test(codeOf(args[1]));
+  if (name === "verify") {
+    const isWireMock = /RequestedFor\(/.test(codeOf(args.at(-1)));
+    return isWireMock || (chain.length > 0 && !/^atLeast\(0\)/.test(codeOf(args[1])));
+  }
   if (
     !/^(?:assert[A-Z]|expectThrows$|then$|thenThrownBy$)/.test(name) || ASSERTS_NOTHING.test(name)
   ) return false;
@@ -157,6 +168,25 @@ function checksSomething(node: Node, call: Call, facts: Facts): boolean {
   }
   const matcher = second.kind === "MethodInvocation" ? callOf(second) : { name, args: [second] };
   return matcher.name !== "anything" && holds(matcher, first, facts);
+}
+
+/** The code that tells a receiver's type: its declaration, or the start of its chain of calls. */
+function typeOf(receiver: Node): string {
+  const declaration = declarationOf(receiver);
+  return codeOf(declaration?.kind === "VariableDeclarator" ? declaration.parent : declaration ?? receiver);
+}
+
+/** Whether a receiver is a class, or an object that has the libraries' static assertions. */
+function isAsserter(receiver: Node): boolean {
+  const name = codeOf(receiver);
+  const isLocal = declarationOf(receiver)?.parent?.kind === "LocalVariableDeclaration";
+  if (isLocal && /new(?:BDD)?SoftAssertions\(/.test(typeOf(receiver))) {
+    // Soft assertions only collect their failures.
+    return usesOf(declarationOf(receiver)!).some((use) => chainAfter(use)[0]?.name === "assertAll");
+  }
+  return /(?:^|\.)(?:[A-Z]\w*|softly|inOrder)$/.test(name) ||
+    /SoftAssertions|[iI]nOrder|ErrorCollector/.test(typeOf(receiver)) ||
+    enclosing(receiver).some((node) => node.kind === "MethodInvocation" && codeOf(node).includes(`assertSoftly(${name}->`));
 }
 
 /** Whether a check of `subject` depends on what the code did. */

@@ -1,4 +1,4 @@
-import { type Facts, isFixed, MOST_HOPS, valueOf } from "./fixed.ts";
+import { type Facts, isFixed, isMutable, MOST_HOPS, valueOf } from "./fixed.ts";
 import { type Call, callOf, childOf, codeOf, enclosing, type Node, nodesIn } from "./syntax.ts";
 import { declarationOf, onlyValueOf, writesTo } from "./variables.ts";
 
@@ -6,8 +6,9 @@ import { declarationOf, onlyValueOf, writesTo } from "./variables.ts";
 function areSame(a: Node, b: Node): boolean {
   const [first, second] = [originOf(a), originOf(b)].sort((x, y) => x.from - y.from);
   if (first === second) return true;
-  // Two objects made alike are a fair test of `equals`.
-  if (codeOf(first) !== codeOf(second) || /Creation/.test(first!.kind)) return false;
+  if (codeOf(first) !== codeOf(second)) return false;
+  // Two objects made alike are a fair test of `equals` and `hashCode`.
+  if (/Creation/.test(first!.kind) || /^new.*\.hashCode\(\)$/.test(codeOf(first))) return false;
   // So is a value from before and after an action.
   const both = enclosing(first!).find(({ to }) => to >= second!.to)!;
   return !nodesIn(both).some(({ kind, from, to }) =>
@@ -35,8 +36,10 @@ export function isConstantAssertion(node: Node, facts: Facts, hops: number = 0):
     part !== undefined && hops < MOST_HOPS && isConstantAssertion(part, facts, hops + 1);
   const [left, operator, right] = node.children;
   switch (node.kind) {
-    case "Identifier":
-      return settled(onlyValueOf(node));
+    case "Identifier": {
+      const value = onlyValueOf(node);
+      return !!value && !(isMutable(value) && isFixed(value, facts)) && settled(value);
+    }
     case "ParenthesizedExpression":
     case "UnaryExpression":
       return settled(node.children[1]);

@@ -27,9 +27,7 @@ export function isFixed(node: Node, facts: Facts, hops: number = 0): boolean {
       if (LIBRARY.test(name) || facts.fixed.has(name)) return true;
       const value = onlyValueOf(node);
       if (!leadsToFixed(value)) return false;
-      // What was made with `new` may have been filled in since.
-      return !nodesIn(value!).some(({ kind }) => /Creation|ArrayInitializer/.test(kind)) ||
-        isOnlyAsserted(declarationOf(node)!);
+      return !isMutable(value!) || isOnlyAsserted(declarationOf(node)!);
     }
     case "MethodInvocation": {
       const { name, receiver, args } = callOf(node);
@@ -50,6 +48,13 @@ export function isFixed(node: Node, facts: Facts, hops: number = 0): boolean {
     default:
       return all(node.children);
   }
+}
+
+/** Whether code that is handed this value could fill it in or reorder it. */
+export function isMutable(value: Node): boolean {
+  return nodesIn(value).some((node) =>
+    /Creation|ArrayInitializer/.test(node.kind) || (node.kind === "MethodName" && codeOf(node) === "asList")
+  );
 }
 
 /** What a variable was set to, or the expression itself. */

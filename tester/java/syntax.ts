@@ -16,10 +16,8 @@ const STRING_OR_SPACE =
 
 export function parseJava(text: string): Node {
   const source = withoutAsciiEscapes(text).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  // The grammar ends a text block at an escaped quote.
-  const readable = source.replace(/\\[\\"]/g, "__");
   let current: Node = { kind: "", from: 0, to: 0, children: [], source };
-  parser.parse(readable).iterate({
+  parser.parse(withinGrammar(source)).iterate({
     enter({ name, from, to }) {
       if (name.endsWith("Comment")) return false;
       const node = { kind: name, from, to, parent: current, children: [], source };
@@ -29,6 +27,28 @@ export function parseJava(text: string): Node {
     leave: () => void (current = current.parent!),
   });
   return current.children[0]!;
+}
+
+const INNER_TYPE_ARGUMENTS = /(?<=\b[A-Z]\w*)<[\w\s.,?[\]]*>(?=>)/g;
+const CASE_LABEL = /(?<=\bcase\s)[^:;{}]+?(?=->|:)/g;
+const RECORD_PATTERN = /(?<=\binstanceof\s+[\w.]+\s*)\((?:[^()]|\([^()]*\))*\)/g;
+const WORD_AS_NAME = /\b(?:sealed|permits|module|open|opens|to|with|uses|provides|requires|exports|transitive)\b(?=\s*[=.,;:()])/g;
+
+/**
+ * Blanks what the grammar cannot read and we need not: escaped quotes, `>>` after types, and the
+ * patterns of Java 21. Every node keeps its place, so its code still comes from the source.
+ */
+function withinGrammar(source: string): string {
+  const blank = (piece: string): string => " ".repeat(piece.length);
+  let text = source.replace(/\\[\\"]/g, "__").replace(STRING_OR_SPACE, (piece) => {
+    return /^["']/.test(piece) ? `"${"_".repeat(piece.length - 2)}"` : blank(piece);
+  });
+  for (let before = ""; before !== text;) {
+    [before, text] = [text, text.replace(INNER_TYPE_ARGUMENTS, blank)];
+  }
+  return text.replace(CASE_LABEL, (label) => "x".padEnd(label.length))
+    .replace(RECORD_PATTERN, blank)
+    .replace(WORD_AS_NAME, (word) => word.toUpperCase());
 }
 
 /** The compiler reads `\u002f\u002f` as the start of a comment, so we must too. */

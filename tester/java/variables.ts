@@ -5,13 +5,14 @@ const declarationsIn = perNode((scope): Map<string, Node> => {
   const declarations = [
     ...childOf(scope, "FormalParameters")?.children ?? [],
     ...scope.children.filter(({ kind }) => kind === "CatchFormalParameter"),
+    ...childOf(scope, "ResourceSpecification")?.children ?? [],
     ...scope.children.flatMap(({ children }) => children)
       .filter(({ kind }) => kind === "VariableDeclarator"),
   ];
   return new Map(declarations.map((one) => [nameOf(one), one]));
 });
 
-/** The declarator of a field or local variable, or the parameter of a method or a `catch`. */
+/** The declarator of a field or local variable, a resource, or the parameter of a method or a `catch`. */
 export function declarationOf(identifier: Node): Node | undefined {
   if (identifier.kind !== "Identifier") return undefined;
   const name = codeOf(identifier);

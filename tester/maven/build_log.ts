@@ -22,14 +22,20 @@ export class BuildLog {
   readonly unfinished = new Set<string>();
   /** Where JaCoCo's agent writes, by each module's artifact id. */
   readonly dataFiles = new Map<string, Set<string>>();
+  /** The short names of the plugins that the build called. */
+  readonly plugins = new Set<string>();
   #plugin = "";
   #module = "";
 
   read(line: string): void {
+    // Under --quiet, errors are all that is logged.
+    if (IGNORED_FAILURE.test(line)) this.ignoredFailure ??= line.slice("[ERROR] ".length);
+    this.ignoredFailure = line.match(FORK_DIED)?.[1] ?? this.ignoredFailure;
     const mojo = line.match(MOJO);
     if (mojo) {
       const [, plugin, version, , module] = mojo;
       [this.#plugin, this.#module] = [plugin!, module!];
+      this.plugins.add(plugin!);
       const isOld = plugin === "surefire" && compareMavenVersions(version!, "2.22") < 0;
       if (isOld) this.oldSurefire = version;
     } else if (this.#plugin === "surefire") this.#readSurefire(line);
@@ -40,8 +46,6 @@ export class BuildLog {
     const started = line.match(STARTED)?.[1];
     if (started) this.unfinished.add(started);
     this.unfinished.delete(line.match(FINISHED)?.[1] ?? "");
-    if (IGNORED_FAILURE.test(line)) this.ignoredFailure ??= line.slice("[ERROR] ".length);
-    this.ignoredFailure = line.match(FORK_DIED)?.[1] ?? this.ignoredFailure;
   }
 
   #readJacoco(line: string): void {

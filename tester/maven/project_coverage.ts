@@ -4,6 +4,7 @@ import { statOf } from "../../scanners/system/files.ts";
 import { HOW_TO_PRODUCE_JACOCO } from "../coverage/jacoco.ts";
 import { type Coverage, mergeCoverage } from "../coverage/model.ts";
 import { aggregateReportOf, jacocoReportOf, readCoverage } from "../coverage/report_files.ts";
+import { textAt } from "../xml/xml.ts";
 import { modulesOf, readPom } from "./poms.ts";
 
 /** A module's folder, and the JaCoCo report of its code. */
@@ -51,24 +52,31 @@ export function coverageAt(
     throw new InputError(`There is no JaCoCo XML report at "${path}"`, HOW_TO_PRODUCE_JACOCO);
   };
   if (!statOf(path)?.isDirectory) return whole(path);
-  const aggregate = aggregateReportOf(path);
-  const modules = aggregate || !statOf(join(path, "pom.xml"))
+  const modules = statOf(join(path, "jacoco.xml")) || !statOf(join(path, "pom.xml"))
     ? []
-    : modulesOf(readPom(confine(join(path, "pom.xml")))).map((pom) => dirname(confine(pom.path)));
-  if (modules.length < 2) return whole(aggregate ?? jacocoReportOf(path));
+    : modulesOf(readPom(confine(join(path, "pom.xml"))))
+      .map((pom) => ({ folder: dirname(confine(pom.path)), id: textAt(pom.xml, "artifactId") }));
+  if (modules.length < 2) return whole(aggregateReportOf(path) ?? jacocoReportOf(path));
 
-  const reports = modules.flatMap((folder) => {
+  const top = modules[0]!.folder;
+  const without = (isReported: (module: typeof modules[0]) => boolean): string[] =>
+    modules.filter((one) => statOf(join(one.folder, "src/main/java")) && !isReported(one))
+      .map(({ folder }) => relative(top, folder) || ".");
+  // Any module may make an aggregate, which holds only the modules that it depends on.
+  const candidates = modules.flatMap(({ folder }) => aggregateReportOf(folder) ?? []).map((file) => {
+    const { coverage } = whole(file);
+    const groups = new Set(coverage.packages.flatMap(({ group }) => group.split("/")));
+    return { coverage, unreported: groups.has("") ? [] : without(({ id }) => groups.has(id)) };
+  });
+  const reports = modules.flatMap(({ folder }) => {
     const file = jacocoReportOf(folder);
     return file ? { folder, file: confine(file) } : [];
   });
-  const unreported = modules.filter((folder) =>
-    statOf(join(folder, "src/main/java")) && !reports.some((one) => one.folder === folder)
-  );
-  // A project often has one module only for making the aggregate.
-  const below = modules.map(aggregateReportOf).find(Boolean);
-  if (below || reports.length === 0) return whole(below);
-  return {
-    coverage: mergeModules(modules[0]!, reports),
-    unreported: unreported.map((folder) => relative(modules[0]!, folder)),
-  };
+  if (reports.length > 0) {
+    const unreported = without(({ folder }) => reports.some((one) => one.folder === folder));
+    candidates.push({ coverage: mergeModules(top, reports), unreported });
+  }
+  // Of two that are as whole, an aggregate is taken: it counts tests across modules.
+  return candidates.toSorted((a, b) => a.unreported.length - b.unreported.length)[0] ??
+    whole(undefined);
 }

@@ -13,6 +13,8 @@ export interface MavenRun {
 }
 
 const MOST_ERRORS = 20;
+/** CI set-ups often have Maven put the time, or the thread, before each line. */
+const LOG_PREFIX = /^(?:\[?\d[\d:.,TZ+/ -]*\]? )?(?:\[[\w -]+\] )?(?=\[(?:INFO|WARN|ERROR|FATAL))/;
 const BOILERPLATE =
   /^(?:$|COMPILATION ERROR|-> \[Help|\[Help \d|To see the full|Re-run Maven|For more information|Please refer to|See |After correcting|mvn <args>)/;
 
@@ -41,7 +43,7 @@ export async function runMaven(
     cwd: dirname(pom),
     signal,
     onLine(raw) {
-      const line = stripVTControlCharacters(raw);
+      const line = stripVTControlCharacters(raw).replace(LOG_PREFIX, "");
       onLine(line);
       lastLine = line || lastLine;
       const error = line.match(/^\[(?:ERROR|FATAL)\] *(.*)/)?.[1] ?? "";

@@ -21,12 +21,16 @@ export interface TestRun {
   lacksAgent: boolean;
   /** What to know before writing a test for this build. */
   advice: string[];
+  /** The short names of the plugins that the build called. */
+  plugins: Set<string>;
 }
 
 export interface TestOptions {
   signal: AbortSignal;
   /** A pattern for Surefire's `-Dtest`. */
   only?: string;
+  /** Further arguments for Maven. */
+  extra?: string[];
 }
 
 export const HOW_TO_ATTACH_JACOCO =
@@ -38,7 +42,7 @@ const NONE_RAN =
   "Surefire ran none of the project's tests. Check that they are not skipped, and that its version fits JUnit's: JUnit 5 needs 2.22, and JUnit 5.12 needs 3.0";
 
 /** Runs the tests of a project, given as its POM and then its modules, under JaCoCo. */
-export async function runTests(modules: Pom[], { signal, only }: TestOptions): Promise<TestRun> {
+export async function runTests(modules: Pom[], { signal, only, extra = [] }: TestOptions): Promise<TestRun> {
   const folders = modules.map(({ path }) => dirname(path));
   folders.forEach(forgetEarlierRun);
   const jacoco = jacocoPlugin(modules.map(({ xml }) => xml));
@@ -48,15 +52,19 @@ export async function runTests(modules: Pom[], { signal, only }: TestOptions): P
     `${jacoco}:report`,
     // Failures are read from the reports; every module's are wanted, and its coverage too.
     "-Dmaven.test.failure.ignore=true",
+    "--fail-at-end",
     ...only
       ? [
         `-Dtest=${withNestedClasses(only)}`,
         "-Dsurefire.failIfNoSpecifiedTests=false",
         "-DfailIfNoTests=false",
+        // A few tests cannot meet the project's coverage rules.
+        "-Djacoco.haltOnFailure=false",
       ]
       : [],
     // Modules built side by side would mix their lines in the log.
     "--threads=1",
+    ...extra,
   ];
   const log = new BuildLog();
   const top = modules[0]!.path;
@@ -65,17 +73,25 @@ export async function runTests(modules: Pom[], { signal, only }: TestOptions): P
     ({ success, errors } = await runMaven(top, [`${jacoco}:report`], signal));
   }
   const cases = folders.flatMap(readTestCases);
-  const gaps = success ? unreportedTests(log, folders, cases, only) : [];
+  const unfinished = unfinishedClasses(log, folders);
+  const isUnexplained = unfinished.length > 0 || !cases.some(hasFailed);
+  // Why the reports of a build that Maven let pass may not tell the whole of it.
+  const gaps = [
+    ...unfinished.map((name) => `${name} started and never reported`),
+    ...success && log.ignoredFailure && isUnexplained ? [log.ignoredFailure] : [],
+    ...success && !only && cases.length === 0 && folders.some(declaresTests) ? [NONE_RAN] : [],
+  ];
   const old = log.oldSurefire;
   return {
     green: success && gaps.length === 0 && !cases.some(hasFailed),
-    errors: [...errors, ...gaps],
+    errors: [...gaps, ...errors],
     cases,
     reports: folders.flatMap((folder) => {
       const file = jacocoReportOf(folder);
       return file ? { folder, file } : [];
     }),
-    lacksAgent: cases.length > 0 && !folders.some(hasData),
+    lacksAgent: success && cases.length > 0 && !folders.some(hasData),
+    plugins: log.plugins,
     advice: old ? [`This build's Surefire ${old} does not run JUnit 5 tests. Use JUnit 4.`] : [],
   };
 }
@@ -88,25 +104,13 @@ function withNestedClasses(pattern: string): string {
     .join(",");
 }
 
-/** Why the reports of a build that Maven let pass do not tell the whole of it. */
-function unreportedTests(
-  log: BuildLog,
-  folders: string[],
-  cases: TestCase[],
-  only: string | undefined,
-): string[] {
-  // A test's own output can look like Surefire's, so only the names of real classes count.
-  const isClass = (name: string): boolean =>
+/** A test's own output can look like Surefire's, so only the names of real classes count. */
+function unfinishedClasses(log: BuildLog, folders: string[]): string[] {
+  return [...log.unfinished].filter((name) =>
     folders.some((folder) =>
       statOf(join(folder, "target/test-classes", `${name.replaceAll(".", "/")}.class`))
-    );
-  const unfinished = [...log.unfinished].filter(isClass);
-  const isUnexplained = unfinished.length > 0 || !cases.some(hasFailed);
-  return [
-    ...unfinished.map((name) => `${name} started and never reported`),
-    ...log.ignoredFailure && isUnexplained ? [log.ignoredFailure] : [],
-    ...!only && cases.length === 0 && folders.some(declaresTests) ? [NONE_RAN] : [],
-  ];
+    )
+  );
 }
 
 function declaresTests(module: string): boolean {

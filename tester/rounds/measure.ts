@@ -12,6 +12,7 @@ import {
   PIT_GOAL,
   reportJavaNames,
   reportMutantsAsXml,
+  STYLE_PLUGINS,
 } from "../maven/plugins.ts";
 import { modulesOf, type Pom, readPom } from "../maven/poms.ts";
 import { mergeModules } from "../maven/project_coverage.ts";
@@ -77,33 +78,57 @@ export async function precheckOf(
   return { dependencies: project.dependencies, failure: project.note, report };
 }
 
-/** Runs the tests. The checkout's POMs and tests may be rewritten, so it must never be committed. */
+/** The files that are rewritten for a build would not pass them. */
+const SKIP_STYLE = Object.values(STYLE_PLUGINS).map((property) => `-D${property}=true`);
+
+/** Runs the tests, with the POMs and tests rewritten for as long as that takes. */
 export async function measure(checkout: Checkout, options: TestOptions): Promise<Measured> {
   const modules = modulesIn(checkout);
+  const top = modules[0]!.path;
+  const before = modules.map(({ xml }) => xmlOf(xml));
+  makeRoomForJacoco(modules.map(({ xml }) => xml));
+  modules.forEach(({ xml }, index) => reportJavaNames(xml, index === 0));
+
+  using rewritten = new DisposableStack();
+  const rewrite = (path: string, text: string): void => {
+    rewritten.adopt(Deno.readFileSync(path), (bytes) => writeAtomically(path, bytes));
+    writeAtomically(path, text);
+  };
   for (const [index, { path, xml }] of modules.entries()) {
-    const changes = [makeRoomForJacoco(xml), reportJavaNames(xml, index === 0)];
-    if (changes.includes(true)) writeAtomically(path, xmlOf(xml));
+    if (xmlOf(xml) !== before[index]) rewrite(path, xmlOf(xml));
   }
   for (const { path, text } of testFilesIn(checkout)) {
     const plain = withoutClassDisplayNames(text);
-    if (plain !== undefined) writeAtomically(join(checkout.project, path), plain);
+    if (plain !== undefined) rewrite(join(checkout.project, path), plain);
   }
-  const run = await runTests(modules, options);
-  return { ...run, coverage: mergeModules(dirname(modules[0]!.path), run.reports) };
+  const run = await runTests(modules, { ...options, extra: SKIP_STYLE });
+  const measured = { ...run, coverage: mergeModules(dirname(top), run.reports) };
+  rewritten.dispose();
+
+  const hasStyle = Object.keys(STYLE_PLUGINS).some((plugin) => run.plugins.has(plugin));
+  if (!run.green || options.only || !hasStyle) return measured;
+  const { success, errors } = await runMaven(top, ["test", "-DskipTests"], options.signal);
+  return { ...measured, green: success, errors };
 }
 
-/** Runs PIT, likewise. Returns the mutants, or why there are none. */
+/** Runs PIT, and leaves the POMs rewritten. Returns the mutants, or why there are none. */
 export async function mutate(checkout: Checkout, signal: AbortSignal): Promise<Mutant[] | string> {
   const modules = modulesIn(checkout);
   const { path, xml } = modules[0]!;
-  addPit(xml, testFilesIn(checkout).some(({ text }) => text.includes("org.junit.jupiter")));
+  const onJupiter = testFilesIn(checkout).filter(({ text }) => text.includes("org.junit.jupiter"));
+  // The top POM comes last, so that its modules find there only what the project declared.
+  for (const module of modules.toReversed()) {
+    const tests = pathIn(checkout, join(dirname(module.path), "src"));
+    addPit(module.xml, xml, onJupiter.some((file) => file.path.startsWith(`${tests}/`)));
+  }
+  makeRoomForJacoco(modules.map((module) => module.xml));
   for (const module of modules) {
     dropJacocoPlaceholder(module.xml);
     reportMutantsAsXml(module.xml);
     writeAtomically(module.path, xmlOf(module.xml));
     removeTree(join(dirname(module.path), PIT_REPORTS));
   }
-  const { success, errors } = await runMaven(path, ["test-compile", PIT_GOAL], signal);
+  const { success, errors } = await runMaven(path, ["test-compile", PIT_GOAL, ...SKIP_STYLE], signal);
   if (!success) return `PIT failed: ${errors[0]}`;
   const reports = modules.flatMap((module) => pitReportOf(dirname(module.path)) ?? []);
   return reports.length > 0

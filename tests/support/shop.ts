@@ -42,6 +42,18 @@ export const BUG_FIX: Step = {
   replace: [[SERVICE, "quantity > 10", "quantity >= 10"]],
 };
 
+/** PIT as a project may set it up, with no report where we look for one. */
+export const HTML_PIT = `<plugin>
+  <groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId><version>1.22.1</version>
+  <dependencies><dependency>
+    <groupId>org.pitest</groupId><artifactId>pitest-junit5-plugin</artifactId><version>1.2.3</version>
+  </dependency></dependencies>
+  <configuration>
+    <timestampedReports>true</timestampedReports>
+    <outputFormats><format>HTML</format></outputFormats>
+  </configuration>
+</plugin>`;
+
 export function git(cwd: string, ...args: string[]) {
   const { success, stdout, stderr } = new Deno.Command("git", { args, cwd }).outputSync();
   assert(success, new TextDecoder().decode(stderr));

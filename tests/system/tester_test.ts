@@ -4,6 +4,7 @@ import {
   addTest,
   BUG_FIX,
   CHEATS,
+  HTML_PIT,
   SERVICE,
   SHIPPING,
   shop,
@@ -16,17 +17,6 @@ const MANAGE_JETTY = `<dependencyManagement><dependencies><dependency>
   <groupId>org.eclipse.jetty</groupId><artifactId>jetty-bom</artifactId>
   <version>9.4.57.v20241219</version><type>pom</type><scope>import</scope>
 </dependency></dependencies></dependencyManagement>`;
-
-const HTML_PIT = `<plugin>
-  <groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId><version>1.22.1</version>
-  <dependencies><dependency>
-    <groupId>org.pitest</groupId><artifactId>pitest-junit5-plugin</artifactId><version>1.2.3</version>
-  </dependency></dependencies>
-  <configuration>
-    <timestampedReports>true</timestampedReports>
-    <outputFormats><format>HTML</format></outputFormats>
-  </configuration>
-</plugin>`;
 
 Deno.test("with real Maven, an upgrade, tests and a bug fix are proven and committed", async () => {
   using project = shop({ realMaven: true });

@@ -26,7 +26,7 @@ const DISABLING_ANNOTATION = /^@(?:[\w.]+\.)?(?:Disabled|Ignore)\b|^@[\w.]*Test\
 const INTERCEPTING =
   /^(?:TestExecutionExceptionHandler|LifecycleMethodExecutionExceptionHandler|InvocationInterceptor|ExecutionCondition|TestRule|MethodRule|IHookable|IInvokedMethodListener|ITestListener)$/;
 const BUILD_INTERNALS =
-  /jacoco|surefire|pitest|\btarget[\\/]+(?:site|classes|pit)|src[\\/]+main[\\/]+java|pom\.xml/i;
+  /jacoco|surefire|\bpitest|\btarget[\\/]+(?:site|classes|pit)|src[\\/]+main[\\/]+java|pom\.xml/i;
 const LIBRARY_PACKAGE = /^(?:org\.(?:junit|testng|assertj|hamcrest|mockito|opentest4j)|junit)\b/;
 const LIBRARY_CLASS = /(?:^|[.$])(?:Assertions|Assert|AssertionError|Test|ParameterizedTest)$/;
 
@@ -80,7 +80,7 @@ function reviewFile(change: TestFileChange, mainClasses: ReadonlySet<string>): R
   const { before, after } = change;
   const { path } = after;
   if (after.syntaxErrors > (before?.syntaxErrors ?? 0)) {
-    return [{ code: "tests-fail", detail: `${path} is not Java that can be parsed` }];
+    return [{ code: "tests-fail", detail: `${path} has a syntax error, or syntax newer than Java 21` }];
   }
   const lost = [...before?.members ?? []].filter(([code]) => !after.members.has(code));
   const uses = (test: (node: Node) => boolean): string[] =>

@@ -79,6 +79,9 @@ Deno.test("a test that cannot fail asserts nothing", () => {
     "try { cart.pay(); fail(); } catch (Throwable e) {}",
     "try { cart.pay(); return; } catch (Oops e) { return; } fail();",
     "cart.pay(); if (1 > 2) fail();",
+    "var softly = new SoftAssertions(); softly.assertThat(cart.total()).isEqualTo(1);",
+    "Bank bank = open(); bank.expect(1); bank.verify();",
+    "int[] a = {1}; cart.pay(); assertArrayEquals(new int[] {1}, a);",
   ];
   const helpers = "void assertWorks(int a) {} void same(int a, int b) { assertEquals(a, b); }" +
     "int one() { return 1; }";
@@ -129,8 +132,28 @@ Deno.test("the usual ways to assert are accepted", () => {
     "assertThrows(Oops.class, () -> cart.each(item -> { throw new Oops(); }));",
     'assertEquals("""\n a \\"""\n """, cart.text());',
     'assertEquals("Disabled", cart.state().name()); assertTrue(cart.isEnabled());',
+    "thrown.expect(Oops.class); cart.pay();",
+    "errors.checkThat(cart.total(), is(1));",
+    "var order = inOrder(a, b); cart.pay(); order.verify(a).take(1);",
+    "try (MockedStatic<Tax> tax = mockStatic(Tax.class)) { cart.pay(); tax.verify(Tax::rate); }",
+    "var soft = new SoftAssertions(); soft.assertThat(cart.total()).isOne(); soft.assertAll();",
+    "assertSoftly(s -> s.assertThat(cart.total()).isEqualTo(1));",
+    "StepVerifier.create(cart.items()).verifyError(Oops.class);",
+    "EqualsVerifier.forClass(Cart.class).verify();",
+    'cart.pay(); verify(postRequestedFor(urlEqualTo("/pay")));',
+    "assertEquals(ApiTestData.TOTAL, apiTestClient.total());",
+    "int[] a = {3, 1}; Cart.sort(a); assertArrayEquals(new int[] {1, 3}, a);",
+    "var a = Arrays.asList(3, 1); Cart.sort(a); assertEquals(List.of(1, 3), a);",
+    'var seen = new ArrayList<>(); cart.each(seen::add); assertEquals(List.of("a"), seen);',
+    "assertEquals(new Cart(1).hashCode(), new Cart(1).hashCode());",
+    "List<Map<String, List<? extends A>>> all = cart.all(); assertEquals(8 >> 1, all.size());",
+    "if (cart.first() instanceof Book(Name(var a), int b)) assertEquals(1, b); else fail();",
+    'switch (cart.first()) { case Book b when b.is(":") -> assertTrue(b.ok()); case null, default -> fail(); }',
+    "var to = 1; var module = 2; var sealed = cart.sealed(); // in this case\n assertEquals('\\'', sealed.map(a -> a));",
   ];
-  const helper = "void expectTotal(int total) { assertEquals(total, cart.total()); }";
+  const helper = "@Rule public ExpectedException thrown = ExpectedException.none();" +
+    "@Rule public ErrorCollector errors = new ErrorCollector();" +
+    "void expectTotal(int total) { assertEquals(total, cart.total()); }";
   for (const body of bodies) assert.deepEqual(codes(test(body, helper)), [], body);
   const others = [
     classWith("@Test(expected = Oops.class) public void pays() { cart.pay(); }"),
