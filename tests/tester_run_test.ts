@@ -132,3 +132,13 @@ Deno.test("tester run keeps the network only to ask for advisories", async () =>
   const args = ["tester", "run", "--agent", "true", "--root", "absent", "--no-advisories"];
   assert.deepEqual(await permissionsLeftAfter(args), ["env", "read", "run", "write"]);
 });
+
+Deno.test("a project's style check judges the agent's files, and not the loop's rewrites", async () => {
+  using project = shop();
+  Deno.writeTextFileSync(`${project.root}/pom.xml`, "<!-- checkstyle -->", { append: true });
+  project.commit();
+  const tabbed = addTest("TaxTest", "\tassertEquals(20, prices.tax(100));");
+  const { outcomes, stdout } = await project.run([tabbed, TAX]);
+  assert.deepEqual(outcomes, ["tests-fail", "tests"], stdout);
+  assert.match(stdout, /1 Checkstyle violation/);
+});
