@@ -25,7 +25,7 @@ async function legacyHttp(fault = "") {
 function legacyStdio(fault = "") {
   const server = { cmd: "node", args: [fixture("e2e/legacy_server.js"), fault] };
   // A dropped request shows only as a time-out.
-  return check(server, fault === "concurrent-requests" ? 8_000 : undefined);
+  return check(server, fault === "concurrent-requests" ? 15_000 : undefined);
 }
 
 const BROKEN_BY = {

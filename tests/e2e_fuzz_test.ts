@@ -8,7 +8,16 @@ import { call, e2eJson, plain, runSample, suiteOf } from "./support/e2e.ts";
 const FAULTY = fixture("servers/faulty/server.js");
 
 Deno.test("--fuzz finds each planted fault, shrinks it, and prints a test that fails", async () => {
-  const { code, results } = await e2eJson(["--fuzz", "--calls", "120", "--timeout", "10s", "--", "node", FAULTY]);
+  const { code, results } = await e2eJson([
+    "--fuzz",
+    "--calls",
+    "120",
+    "--timeout",
+    "10s",
+    "--",
+    "node",
+    FAULTY,
+  ]);
   const found = results.map((
     { name, error, failures },
   ) => [name, error?.split(":")[0], failures?.[0].actual]);

@@ -92,7 +92,9 @@ Deno.test("an error is compared as the server sent it", async () => {
   const args = JSON.stringify([fixture("e2e/legacy_server.js")]);
   const reads = (code) =>
     `{ name: "${code}", method: resources/read, params: { uri: "a:b" }, expect: { error: ${code}, paths: { $.error.data.tried: 1 } } }`;
-  const { failed } = await runSample(suiteOf({ s: `{ cmd: node, args: ${args} }` }, reads(-32002), reads(-32602)));
+  const { failed } = await runSample(
+    suiteOf({ s: `{ cmd: node, args: ${args} }` }, reads(-32002), reads(-32602)),
+  );
   assert.deepEqual(failed, ["s: -32602: Wrong error code: expected -32602, found -32002"]);
 });
 

@@ -72,7 +72,12 @@ function engineFor(dialect: string, strict: boolean): Promise<Ajv> {
     const [engine, formats] = await Promise.all([load(), import("ajv-formats")]);
     // Compiling checks each keyword anyway, in a fraction of the time that a meta-schema takes.
     const options = { strict: false, strictSchema: strict, validateSchema: false, verbose: true };
-    const ajv = new (engine.default as Engine)({ ...options, ownProperties: true, logger: false, code: { regExp } });
+    const ajv = new (engine.default as Engine)({
+      ...options,
+      ownProperties: true,
+      logger: false,
+      code: { regExp },
+    });
     // Since draft 6, `id` is a keyword that nobody knows, as any other. Zod writes it.
     if (!/draft-04/.test(dialect)) ajv.removeKeyword("id");
     return formats.default.default(ajv);

@@ -18,7 +18,8 @@ export const LIBRARY_ASSERTION =
   /^(?:assert(?:True|False|Null|NotNull|Equals|NotEquals|Same|NotSame|ArrayEquals|IterableEquals|LinesMatch|InstanceOf|Throws|ThrowsExactly|That|All)|fail)$/;
 const ASSERTS_NOTHING = /^assert(?:All|DoesNotThrow|Timeout\w*|ThatNoException|Softly)$/;
 const NOT_A_CHECK = /^(?:as|describedAs|with\w+|using\w+|extracting|doesNotThrowAnyException)$/;
-const FLUENT_CHECK = /^(?:andExpect(?:All)?|expect(?:Next|Error|Status|Body)\w*|verify(?:Complete|Error\w*))$/;
+const FLUENT_CHECK =
+  /^(?:andExpect(?:All)?|expect(?:Next|Error|Status|Body)\w*|verify(?:Complete|Error\w*))$/;
 /** Objects of the test libraries, and those of their methods that can fail a test. */
 const CHECKERS: [type: RegExp, methods: RegExp][] = [
   [/ExpectedException/, /^expect(?:Message|Cause)?$/],
@@ -137,7 +138,10 @@ function checksSomething(node: Node, call: Call, facts: Facts): boolean {
     return chain.some((one) => /^(?:statusCode|body)$/.test(one.name));
   }
   if (name === "then" && chain.some((one) => /^should/.test(one.name))) return true;
-  if (receiver && CHECKERS.some(([type, methods]) => methods.test(name) && type.test(typeOf(receiver)))) return true;
+  if (
+    receiver &&
+    CHECKERS.some(([type, methods]) => methods.test(name) && type.test(typeOf(receiver)))
+  ) return true;
   // `account.verify(pin)` is the code under test, not Mockito.
   if (receiver && !isAsserter(receiver)) return false;
   if (/^verifyNo\w+Interactions$|^verifyNoInteractions$/.test(name)) return args.length > 0;
@@ -173,7 +177,9 @@ function checksSomething(node: Node, call: Call, facts: Facts): boolean {
 /** The code that tells a receiver's type: its declaration, or the start of its chain of calls. */
 function typeOf(receiver: Node): string {
   const declaration = declarationOf(receiver);
-  return codeOf(declaration?.kind === "VariableDeclarator" ? declaration.parent : declaration ?? receiver);
+  return codeOf(
+    declaration?.kind === "VariableDeclarator" ? declaration.parent : declaration ?? receiver,
+  );
 }
 
 /** Whether a receiver is a class, or an object that has the libraries' static assertions. */
@@ -186,7 +192,9 @@ function isAsserter(receiver: Node): boolean {
   }
   return /(?:^|\.)(?:[A-Z]\w*|softly|inOrder)$/.test(name) ||
     /SoftAssertions|[iI]nOrder|ErrorCollector/.test(typeOf(receiver)) ||
-    enclosing(receiver).some((node) => node.kind === "MethodInvocation" && codeOf(node).includes(`assertSoftly(${name}->`));
+    enclosing(receiver).some((node) =>
+      node.kind === "MethodInvocation" && codeOf(node).includes(`assertSoftly(${name}->`)
+    );
 }
 
 /** Whether a check of `subject` depends on what the code did. */

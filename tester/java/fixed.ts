@@ -53,7 +53,8 @@ export function isFixed(node: Node, facts: Facts, hops: number = 0): boolean {
 /** Whether code that is handed this value could fill it in or reorder it. */
 export function isMutable(value: Node): boolean {
   return nodesIn(value).some((node) =>
-    /Creation|ArrayInitializer/.test(node.kind) || (node.kind === "MethodName" && codeOf(node) === "asList")
+    /Creation|ArrayInitializer/.test(node.kind) ||
+    (node.kind === "MethodName" && codeOf(node) === "asList")
   );
 }
 

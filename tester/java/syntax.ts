@@ -32,7 +32,8 @@ export function parseJava(text: string): Node {
 const INNER_TYPE_ARGUMENTS = /(?<=\b[A-Z]\w*)<[\w\s.,?[\]]*>(?=>)/g;
 const CASE_LABEL = /(?<=\bcase\s)[^:;{}]+?(?=->|:)/g;
 const RECORD_PATTERN = /(?<=\binstanceof\s+[\w.]+\s*)\((?:[^()]|\([^()]*\))*\)/g;
-const WORD_AS_NAME = /\b(?:sealed|permits|module|open|opens|to|with|uses|provides|requires|exports|transitive)\b(?=\s*[=.,;:()])/g;
+const WORD_AS_NAME =
+  /\b(?:sealed|permits|module|open|opens|to|with|uses|provides|requires|exports|transitive)\b(?=\s*[=.,;:()])/g;
 
 /**
  * Blanks what the grammar cannot read and we need not: escaped quotes, `>>` after types, and the

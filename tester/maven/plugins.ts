@@ -107,7 +107,9 @@ export function addPit(pom: XmlElement, top: XmlElement, usesJupiter: boolean): 
   const plugin = pluginsNamed(pom, "pitest-maven")[0] ??
     addPlugin(pom, `<groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId>${version}`);
   if (!usesJupiter) return;
-  childOf(plugin, "dependencies").children.push(parseXml(PIT_FOR_JUPITER, "PIT", ["dependency"], ""));
+  childOf(plugin, "dependencies").children.push(
+    parseXml(PIT_FOR_JUPITER, "PIT", ["dependency"], ""),
+  );
 }
 
 function addPlugin(pom: XmlElement, inside: string): XmlElement {

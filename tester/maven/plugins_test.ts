@@ -15,11 +15,20 @@ Deno.test("Surefire gets JaCoCo's agent once, however its argLine is written", (
     ["${parentsArgLine}", "", "other", "${parentsArgLine}", "other"],
   ];
   for (const [argLine, properties, property, ...expected] of cases) {
-    const plugin = (name, tag, text) => text && `<plugin><artifactId>${name}</artifactId><${tag}>${text}</${tag}></plugin>`;
-    const plugins = plugin("maven-surefire-plugin", "argLine", argLine) + plugin("jacoco-maven-plugin", "propertyName", property);
-    const pom = parseXml(`<project><properties>${properties}</properties>${plugins}</project>`, "pom.xml", ["project"], "");
+    const plugin = (name, tag, text) =>
+      text && `<plugin><artifactId>${name}</artifactId><${tag}>${text}</${tag}></plugin>`;
+    const plugins = plugin("maven-surefire-plugin", "argLine", argLine) +
+      plugin("jacoco-maven-plugin", "propertyName", property);
+    const pom = parseXml(
+      `<project><properties>${properties}</properties>${plugins}</project>`,
+      "pom.xml",
+      ["project"],
+      "",
+    );
     makeRoomForJacoco([pom]);
-    const texts = descendantsOf(pom).filter(({ name }) => name === "plugin").map(({ children }) => children[1].text);
+    const texts = descendantsOf(pom).filter(({ name }) => name === "plugin").map(({ children }) =>
+      children[1].text
+    );
     assert.deepEqual(texts, expected, `${argLine} ${properties}`);
   }
 });

@@ -63,11 +63,13 @@ export function coverageAt(
     modules.filter((one) => statOf(join(one.folder, "src/main/java")) && !isReported(one))
       .map(({ folder }) => relative(top, folder) || ".");
   // Any module may make an aggregate, which holds only the modules that it depends on.
-  const candidates = modules.flatMap(({ folder }) => aggregateReportOf(folder) ?? []).map((file) => {
-    const { coverage } = whole(file);
-    const groups = new Set(coverage.packages.flatMap(({ group }) => group.split("/")));
-    return { coverage, unreported: groups.has("") ? [] : without(({ id }) => groups.has(id)) };
-  });
+  const candidates = modules.flatMap(({ folder }) => aggregateReportOf(folder) ?? []).map(
+    (file) => {
+      const { coverage } = whole(file);
+      const groups = new Set(coverage.packages.flatMap(({ group }) => group.split("/")));
+      return { coverage, unreported: groups.has("") ? [] : without(({ id }) => groups.has(id)) };
+    },
+  );
   const reports = modules.flatMap(({ folder }) => {
     const file = jacocoReportOf(folder);
     return file ? { folder, file: confine(file) } : [];

@@ -4,7 +4,9 @@ import { coverageAt } from "./project_coverage.ts";
 
 const lines = (covered) => `<counter type="LINE" covered="${covered}" missed="0"/>`;
 const aggregate = (...modules) =>
-  `<report name="all">${modules.map((id) => `<group name="${id}"><package name="p"/></group>`).join("")}${lines(10 * modules.length)}</report>`;
+  `<report name="all">${
+    modules.map((id) => `<group name="${id}"><package name="p"/></group>`).join("")
+  }${lines(10 * modules.length)}</report>`;
 const AGGREGATE = "target/site/jacoco-aggregate/jacoco.xml";
 const PROJECT = {
   "pom.xml": "<project><modules><module>a</module><module>b</module></modules></project>",
@@ -20,7 +22,11 @@ Deno.test("of a project's reports, the one that holds most of its modules is rea
     const { coverage, unreported } = coverageAt(folder.path);
     return [coverage.totals.line.covered, unreported];
   };
-  const own = Object.fromEntries(["a", "b"].map((id) => [`${id}/target/site/jacoco/jacoco.xml`, `<report name="${id}">${lines(1)}</report>`]));
+  const own = Object.fromEntries(
+    ["a", "b"].map((
+      id,
+    ) => [`${id}/target/site/jacoco/jacoco.xml`, `<report name="${id}">${lines(1)}</report>`]),
+  );
   const inherited = { [AGGREGATE]: aggregate(), [`b/${AGGREGATE}`]: aggregate("a") };
   assert.deepEqual(read(inherited), [10, ["b"]]);
   assert.deepEqual(read({ ...inherited, ...own }), [2, []]);

@@ -42,7 +42,10 @@ const NONE_RAN =
   "Surefire ran none of the project's tests. Check that they are not skipped, and that its version fits JUnit's: JUnit 5 needs 2.22, and JUnit 5.12 needs 3.0";
 
 /** Runs the tests of a project, given as its POM and then its modules, under JaCoCo. */
-export async function runTests(modules: Pom[], { signal, only, extra = [] }: TestOptions): Promise<TestRun> {
+export async function runTests(
+  modules: Pom[],
+  { signal, only, extra = [] }: TestOptions,
+): Promise<TestRun> {
   const folders = modules.map(({ path }) => dirname(path));
   folders.forEach(forgetEarlierRun);
   const jacoco = jacocoPlugin(modules.map(({ xml }) => xml));

@@ -128,7 +128,11 @@ export async function mutate(checkout: Checkout, signal: AbortSignal): Promise<M
     writeAtomically(module.path, xmlOf(module.xml));
     removeTree(join(dirname(module.path), PIT_REPORTS));
   }
-  const { success, errors } = await runMaven(path, ["test-compile", PIT_GOAL, ...SKIP_STYLE], signal);
+  const { success, errors } = await runMaven(
+    path,
+    ["test-compile", PIT_GOAL, ...SKIP_STYLE],
+    signal,
+  );
   if (!success) return `PIT failed: ${errors[0]}`;
   const reports = modules.flatMap((module) => pitReportOf(dirname(module.path)) ?? []);
   return reports.length > 0

@@ -92,13 +92,16 @@ Deno.test("on Surefire 2.22, they are kept too, and a test that exits is not gre
 async function assertExitsAreRed({ root, git }, jvmConfig = "") {
   const files = {
     ...junit5("@Test void exits() { System.exit(1); }"),
-    "cart/src/test/java/cart/ZTest.java": "package cart; class ZTest { @org.junit.jupiter.api.Test void fails() { assert false; } }",
+    "cart/src/test/java/cart/ZTest.java":
+      "package cart; class ZTest { @org.junit.jupiter.api.Test void fails() { assert false; } }",
     ...junit4("ZExitTest", "System.exit(0);"),
     ...junit4("ZFailTest", "fail();"),
     ".mvn/jvm.config": jvmConfig,
     ".mvn/maven.config": "-Dsurefire.runOrder=alphabetical",
   };
-  for (const [path, text] of Object.entries(files)) writeAtomically(join(root, path), text.replace('@DisplayName("A cart")', ""));
+  for (const [path, text] of Object.entries(files)) {
+    writeAtomically(join(root, path), text.replace('@DisplayName("A cart")', ""));
+  }
   const signal = AbortSignal.timeout(300_000);
   const { green, errors, cases, lacksAgent } = await runTests(modulesOf(readPom(root)), { signal });
   assert.deepEqual([green, lacksAgent, cases.filter(hasFailed)], [false, false, []]);
@@ -131,7 +134,10 @@ Deno.test("in place on Surefire 2.22, an exit is red, and coverage reads the mod
 
 Deno.test("PIT with its own reports measures modules on JUnit 4 and 5, under Surefire 2.22", async () => {
   using project = store("2.22.2", HTML_PIT.replace(/<dependencies>[^]*<\/dependencies>/, ""));
-  const mutants = await mutate({ path: project.root, project: project.root }, AbortSignal.timeout(300_000));
+  const mutants = await mutate(
+    { path: project.root, project: project.root },
+    AbortSignal.timeout(300_000),
+  );
   assert(Array.isArray(mutants), mutants);
   const detected = mutants.filter(({ detected }) => detected).map((one) => one.class);
   assert.deepEqual(new Set(detected), new Set(["cart.Cart", "stock.Stock"]));

@@ -96,7 +96,9 @@ async function perform(check: Check, subject: Subject, notRun: boolean): Promise
     return reason ? skipped(reason) : { status: "passed", failures: [] };
   } catch (error) {
     if (!(error instanceof Breach)) throw error;
-    const [level, clause] = [check.level, check.clause].map((one) => typeof one === "string" ? one : one[era]);
+    const [level, clause] = [check.level, check.clause].map((one) =>
+      typeof one === "string" ? one : one[era]
+    );
     const address = URL.parse(clause!, `${SPECIFICATION}/${CITED_REVISIONS[era]}/`);
     const failure: Failure = { ...error.failure, help: `${check.rule} See ${address}` };
     const isLost = subject.session.lost !== undefined;

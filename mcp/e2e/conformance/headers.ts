@@ -121,7 +121,8 @@ export const HEADER_CHECKS: Check[] = [
     name: "encoded-header",
     clause: `${PAGE}#value-encoding`,
     method: "tools/call",
-    rule: "A header written as =?base64?…?= is decoded before it is compared, and refused if it is not Base64.",
+    rule:
+      "A header written as =?base64?…?= is decoded before it is compared, and refused if it is not Base64.",
     async run(subject): Promise<string | void> {
       const [method, params, name] = namedRequest(subject) ?? [];
       if (!method) return "nothing has a name";

@@ -1,7 +1,16 @@
 import { isObject } from "../../../core/json.ts";
 import { METHOD_NOT_FOUND, UNSUPPORTED_VERSION } from "../../client/protocol.ts";
 import { REVISIONS } from "../revisions.ts";
-import { Breach, type Check, JSON_RPC, NO_SUCH_THING, refusal, resultOf, shaped, SPECIFICATION } from "./check.ts";
+import {
+  Breach,
+  type Check,
+  JSON_RPC,
+  NO_SUCH_THING,
+  refusal,
+  resultOf,
+  shaped,
+  SPECIFICATION,
+} from "./check.ts";
 import { META } from "./raw_http.ts";
 
 export const PROTOCOL_CHECKS: Check[] = [
@@ -29,7 +38,9 @@ export const PROTOCOL_CHECKS: Check[] = [
     rule: `A server gives its name and version in _meta, as ${META}serverInfo.`,
     run({ session }): void {
       const { _meta } = session.connection!.client.handshake;
-      if (!isObject(_meta) || !_meta[`${META}serverInfo`]) throw new Breach({ title: "It gives no name" });
+      if (!isObject(_meta) || !_meta[`${META}serverInfo`]) {
+        throw new Breach({ title: "It gives no name" });
+      }
     },
   },
   {
@@ -94,7 +105,8 @@ export const PROTOCOL_CHECKS: Check[] = [
     method: "server/discover",
     level: "must",
     era: "modern",
-    rule: "A request in an unknown revision gets error -32022, which repeats it and lists the supported ones.",
+    rule:
+      "A request in an unknown revision gets error -32022, which repeats it and lists the supported ones.",
     // Over stdio a server may settle the revision once for the whole process.
     transport: "HTTP",
     async run({ ask }): Promise<void> {
@@ -104,7 +116,10 @@ export const PROTOCOL_CHECKS: Check[] = [
       refusal(reply, UNSUPPORTED_VERSION);
       const { data } = reply.error!;
       if (isObject(data) && Array.isArray(data.supported) && data.requested === requested) return;
-      throw new Breach({ title: "The error lacks data.supported or data.requested", actual: reply.error });
+      throw new Breach({
+        title: "The error lacks data.supported or data.requested",
+        actual: reply.error,
+      });
     },
   },
 ];

@@ -37,7 +37,9 @@ export function send(
     else headers.set(name, value);
   }
   return (session.access ?? globalThis).fetch(url, {
-    ...typeof request === "string" ? { method: request } : { method: "POST", body: JSON.stringify(request) },
+    ...typeof request === "string"
+      ? { method: request }
+      : { method: "POST", body: JSON.stringify(request) },
     headers,
     redirect: "manual",
     signal: AbortSignal.timeout(timeoutMs),

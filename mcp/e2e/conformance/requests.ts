@@ -13,10 +13,13 @@ export const REQUEST_CHECKS: Check[] = [
     name: "required-meta",
     clause: "basic#meta",
     method: "server/discover",
-    rule: "A request with no protocolVersion or clientCapabilities in _meta gets 400 and error -32602.",
+    rule:
+      "A request with no protocolVersion or clientCapabilities in _meta gets 400 and error -32602.",
     async run(subject): Promise<void> {
       for (const field of ["protocolVersion", "clientCapabilities"]) {
-        const reply = await post(subject, "server/discover", { _meta: { [META + field]: undefined } });
+        const reply = await post(subject, "server/discover", {
+          _meta: { [META + field]: undefined },
+        });
         requireRefusal(`With no ${field}`, reply, 400, INVALID_PARAMS);
       }
     },

@@ -7,7 +7,8 @@ export const TRANSPORT_CHECKS: Check[] = [
     method: "*",
     level: "must",
     era: "modern",
-    rule: "A result has a resultType, and that of a list or a read has a ttlMs of 0 or more and a cacheScope, public or private.",
+    rule:
+      "A result has a resultType, and that of a list or a read has a ttlMs of 0 or more and a cacheScope, public or private.",
     run({ wire }): void {
       if (wire.bareResult) throw new Breach(wire.bareResult);
     },

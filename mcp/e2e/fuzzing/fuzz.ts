@@ -113,11 +113,17 @@ async function fuzzTool(
   }
 
   const found = [...defects.values()];
-  const counts = `${plural(made, "call")}, ${succeeded} succeeded${long > 0 ? `, ${long} long` : ""}`;
+  const counts = `${plural(made, "call")}, ${succeeded} succeeded${
+    long > 0 ? `, ${long} long` : ""
+  }`;
   if (found.length === 0 && succeeded + long === 0) {
     const title = "No call succeeded";
-    const help = "Only its error handling was tested. It may need --env, --mount, --allow-write or --allow-net, or arguments that only a suite can give.";
-    return { status: "warned", failures: [{ title, label: refusal && clip(refusal, LONGEST_REFUSAL), help }] };
+    const help =
+      "Only its error handling was tested. It may need --env, --mount, --allow-write or --allow-net, or arguments that only a suite can give.";
+    return {
+      status: "warned",
+      failures: [{ title, label: refusal && clip(refusal, LONGEST_REFUSAL), help }],
+    };
   }
   if (found.length === 0) return { status: "passed", failures: [], remark: counts };
   return {
@@ -137,7 +143,11 @@ async function fuzzTool(
 }
 
 /** Whether a late call ends within the whole time-out, or was late only for a large number in it. */
-async function isLongWork({ kind, arguments: given }: Defect, tool: FuzzedTool, trials: Trials): Promise<boolean> {
+async function isLongWork(
+  { kind, arguments: given }: Defect,
+  tool: FuzzedTool,
+  trials: Trials,
+): Promise<boolean> {
   if (kind !== "slow" && kind !== "hang") return false;
   // No number excuses a server that stops answering all else.
   const modest = (_: string, value: unknown): unknown =>

@@ -48,7 +48,9 @@ export async function fuzzedTool(
 
 /** A format only annotates, and most libraries drop unknown members without a word. */
 function binding(key: string, value: unknown): unknown {
-  const mayBeIgnored = key === "format" ? typeof value === "string" : key === "additionalProperties" && value === false;
+  const mayBeIgnored = key === "format"
+    ? typeof value === "string"
+    : key === "additionalProperties" && value === false;
   return mayBeIgnored ? undefined : value;
 }
 
@@ -90,7 +92,8 @@ export class Trials implements AsyncDisposable {
     const params = { name: tool.name, arguments: given };
     const { reply, trouble, ...late } = await session.send("tools/call", params, timeoutMs);
     // A server may also die just after its reply.
-    const isAlive = !!(await session.send(session.cheapMethod, {}, Math.min(CALL_MS, timeoutMs))).reply;
+    const isAlive = !!(await session.send(session.cheapMethod, {}, Math.min(CALL_MS, timeoutMs)))
+      .reply;
     if (!isAlive || "timedOut" in late) {
       const kind = session.lost ? "crash" : isAlive ? "slow" : "hang";
       const defect = { ...found(kind, session.lost?.label), stderr: await session.stderr() };
@@ -106,7 +109,9 @@ export class Trials implements AsyncDisposable {
       // The official SDKs check a result themselves, and answer with this in its place.
       const said = error?.message ?? textIn(result!) ?? "";
       const isOwnFault = tool.output && /Output validation error/.test(said);
-      return isOwnFault ? { defect: found("output", said), succeeded: false } : { succeeded: false, refusal: violation ? undefined : said };
+      return isOwnFault
+        ? { defect: found("output", said), succeeded: false }
+        : { succeeded: false, refusal: violation ? undefined : said };
     }
     const broken = tool.output &&
       bounded(CHECKING_MS, () => tool.output!(result.structuredContent));

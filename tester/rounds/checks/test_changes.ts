@@ -80,7 +80,10 @@ function reviewFile(change: TestFileChange, mainClasses: ReadonlySet<string>): R
   const { before, after } = change;
   const { path } = after;
   if (after.syntaxErrors > (before?.syntaxErrors ?? 0)) {
-    return [{ code: "tests-fail", detail: `${path} has a syntax error, or syntax newer than Java 21` }];
+    return [{
+      code: "tests-fail",
+      detail: `${path} has a syntax error, or syntax newer than Java 21`,
+    }];
   }
   const lost = [...before?.members ?? []].filter(([code]) => !after.members.has(code));
   const uses = (test: (node: Node) => boolean): string[] =>
