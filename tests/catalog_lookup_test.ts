@@ -111,6 +111,32 @@ Deno.test("check takes what a person has, and a checkout's database does not ans
   );
 });
 
+Deno.test("check says what stands between a question and the grade", async () => {
+  using folder = folderWith();
+  const servers = [["notes", "notes"], ["twin-a", "twin"], ["twin-b", "twin"]];
+  await fillCatalog(
+    join(folder.path, "mcp-trust.db"),
+    servers.map(([slug, name]) => serverOf(slug!, npm(name!))),
+    [packageScanOf("notes", "notes", "2.0.0")],
+  );
+  const cases = [
+    [
+      "--fail-on F -- npx notes@1 --write",
+      3,
+      /2\.0\.0, which may not be 1\.[^]*catalog's arguments/,
+    ],
+    ["npm:twin", 1, /Several servers[^]*"twin-a", "twin-b"/],
+    ["twin-a", 1, /run: mcp-trust scan twin-a/],
+    ["-- npx -p notes other", 1, /may run other code[^]*alone is "notes"/],
+    ["npm:nodes", 1, /Did you mean "notes"/],
+  ] as const;
+  await Promise.all(cases.map(async ([line, exit, words]) => {
+    const { code, stdout, stderr } = await cliAtNow(["check", ...line.split(" ")], folder.path);
+    assert.match(stdout + stderr, words);
+    assert.equal(code, exit, line);
+  }));
+});
+
 Deno.test("the scan command for an unknown server holds no secret", () => {
   for (
     const [query, command] of [

@@ -31,7 +31,7 @@ Deno.test("sync is killed, resumes, loses nothing, then asks only for changes", 
   assert.deepEqual([rows, updated, registry.requests.length], [1, 1, pages + 2]);
   await using store = await openStore(join(folder.path, "mcp-trust.db"), "read");
   assert.deepEqual(
-    new Set((await store.names()).map(({ source }) => source.reference)),
+    new Set((await store.servers()).map(({ source }) => source.reference)),
     new Set(Array.from({ length: SIZE }, (_, at) => `p${at}@${at ? 1 : 2}.0.0`)),
   );
 });
@@ -78,6 +78,15 @@ Deno.test("sync follows versions and deletions, and takes no slug that is in use
   assert.deepEqual(await notes(), ["notes@1.0.0", undefined]);
   registry.setStatus("a.b/notes", "1.0.0", "deleted");
   assert.deepEqual([await run(), await notes()], [[], ["notes@1.0.0", "deleted"]]);
+
+  // A server that was seeded under its Registry name is followed, and not added a second time.
+  await store.putServers([serverOf("seeded", { registry_name: "a.b/known" })]);
+  registry.publish("a.b/known", "1.0.0");
+  assert.deepEqual(await run(), ["known@1.0.0"]);
+  assert.deepEqual(await store.slugsUnder(["npm:known"]), ["seeded"]);
+  registry.setStatus("a.b/known", "1.0.0", "deleted");
+  await run();
+  assert.equal((await store.entry("seeded"))!.server.status, "deleted");
 
   registry.before = () => Response.json({ servers: [], metadata: { nextCursor: "same" } });
   await assert.rejects(run(), /circle/);

@@ -2,11 +2,12 @@ import { dangerScore, DIMENSIONS } from "../grading/rubric.ts";
 import { type Dimensions, type Grade, GRADES, type Transparency } from "../model.ts";
 import { plural } from "../strings.ts";
 import { byCodePoint } from "../text/sorted_json.ts";
-import type { EvidenceRecord, ScanRecord } from "./records.ts";
+import type { EvidenceRecord, ScanDetails, ScanRecord } from "./records.ts";
 
 export type SurfaceComparison = "changed" | "unchanged" | "unknown";
 export type DriftCause =
   | "surface-changed"
+  | "version-changed"
   | "no-change"
   | "engine-changed"
   | "score-moved"
@@ -19,6 +20,16 @@ export interface SurfaceDelta {
   prompt_count_delta: number;
   resource_count_delta: number;
 }
+
+/** How the server's own package differs. Names, versions and facts are its publisher's words. */
+export interface ReleaseDelta {
+  previous: Release;
+  current: Release;
+  capabilities_gained: string[];
+  facts_gained: string[];
+}
+
+type Release = Pick<NonNullable<ScanDetails["package"]>, "name" | "version">;
 
 /** What differs between two scans of one server, and why. */
 export interface Drift {
@@ -40,6 +51,8 @@ export interface Drift {
   current_engine: string;
   surface_comparison: SurfaceComparison;
   surface_delta: SurfaceDelta | null;
+  /** Null unless both scans recorded a package, and they differ. */
+  release_delta: ReleaseDelta | null;
   cause: DriftCause;
   grade_direction: "improved" | "declined" | "unchanged";
   transparency_changed: boolean;
@@ -71,7 +84,10 @@ export function driftBetween(previous: ScanRecord, current: ScanRecord): Drift {
   const moved = previous.grade !== current.grade ||
     previous.transparency !== current.transparency || verdictMoved(previous, current) ||
     [after - before, ...deltas.map(([, by]) => by)].some((by) => Math.abs(by) > NOISE);
-  const cause = causeOf(surface, moved, engineChanged);
+  const release = previous.details && current.details &&
+    releaseDelta(previous.details, current.details);
+  const cause = causeOf(surface, moved, engineChanged, release !== null);
+  const [oldTree, newTree] = [previous, current].map((one) => one.details?.package?.tree_digest);
   return {
     server_slug: current.server_slug,
     previous_scan_id: previous.id,
@@ -91,6 +107,7 @@ export function driftBetween(previous: ScanRecord, current: ScanRecord): Drift {
     current_engine: engineOf(current),
     surface_comparison: surface,
     surface_delta: delta,
+    release_delta: release,
     cause,
     grade_direction: directionOf(previous.grade, current.grade),
     transparency_changed: previous.transparency !== current.transparency,
@@ -100,6 +117,8 @@ export function driftBetween(previous: ScanRecord, current: ScanRecord): Drift {
       ? `The server changed: ${changesIn(delta!).join(", ")}.`
       : cause === "no-change" && !delta
       ? "The result is the same, but the tool lists were not recorded."
+      : cause === "no-change" && oldTree && newTree && oldTree !== newTree
+      ? "Only its dependencies changed."
       : SUMMARIES[cause],
   };
 }
@@ -115,15 +134,21 @@ export function gradeChangeOf(scans: readonly ScanRecord[]): GradeChange | null 
 }
 
 const SUMMARIES: Record<Exclude<DriftCause, "surface-changed">, string> = {
+  "version-changed": "Its code changed, and the result is the same.",
   "no-change": "Nothing changed.",
   "engine-changed": "The result moved with a change of scanner.",
   "score-moved": "The result moved, though the tools and the scanner are the same.",
   "undetermined": "The result moved, and the tool lists were not recorded to show why.",
 };
 
-function causeOf(surface: SurfaceComparison, moved: boolean, engineChanged: boolean): DriftCause {
+function causeOf(
+  surface: SurfaceComparison,
+  moved: boolean,
+  engineChanged: boolean,
+  releaseChanged: boolean,
+): DriftCause {
   if (surface === "changed") return "surface-changed";
-  if (!moved) return "no-change";
+  if (!moved) return releaseChanged ? "version-changed" : "no-change";
   if (engineChanged) return "engine-changed";
   return surface === "unchanged" ? "score-moved" : "undetermined";
 }
@@ -140,6 +165,25 @@ function directionOf(previous: string, current: string): Drift["grade_direction"
   const [from, to] = [GRADES.indexOf(previous as Grade), GRADES.indexOf(current as Grade)];
   if (from === to || from < 0 || to < 0) return "unchanged";
   return to < from ? "improved" : "declined";
+}
+
+function releaseDelta(previous: ScanDetails, current: ScanDetails): ReleaseDelta | null {
+  const [from, to] = [previous.package, current.package];
+  if (!from || !to) return null;
+  // A PyPI release has a file for each system, so there another digest proves nothing.
+  const isRepublished = from.ecosystem === "npm" && from.integrity !== to.integrity;
+  if (from.name === to.name && from.version === to.version && !isRepublished) return null;
+  const kindsOf = ({ tools }: ScanDetails): Set<string> =>
+    new Set(tools.flatMap(({ capabilities }) => capabilities.map(({ kind }) => kind)));
+  return {
+    previous: { name: from.name, version: from.version },
+    current: { name: to.name, version: to.version },
+    capabilities_gained: [...kindsOf(current).difference(kindsOf(previous))],
+    // Against a scan that kept no facts, every one would look new.
+    facts_gained: previous.facts
+      ? [...new Set(current.facts).difference(new Set(previous.facts))]
+      : [],
+  };
 }
 
 function surfaceDelta(previous: EvidenceRecord, current: EvidenceRecord): SurfaceDelta {

@@ -9,6 +9,8 @@ import { closestWord } from "../text/suggest.ts";
 import { isPlainLaunch } from "./plain_launch.ts";
 
 const NEAR_MATCHES = 5;
+/** Up to this many names, each is compared with an unknown one. */
+const COMPARED_IN_FULL = 1000;
 /** Nearly every name has these, so they tell nothing apart. */
 const FILLER = new Set(
   "mcp server npm pypi npx uvx modelcontextprotocol latest https www com npmjs org github".split(
@@ -21,6 +23,9 @@ interface Coordinate {
   kind: string;
   name: string;
   version?: string;
+  /** A range or a tag, which only the package's registry can resolve. */
+  range?: string;
+  hasArguments?: boolean;
   /** The launch line adds or swaps code, so what runs is not what was graded. */
   isAltered?: boolean;
 }
@@ -37,17 +42,25 @@ export interface Searchable<Server extends Findable> {
 export interface SourceMatch<Server> {
   server: Server;
   by: "source";
+  /** An exact version, a range or a tag. Absent where the newest is meant. */
   askedVersion?: string;
   /** Whether the grade is about the version asked for. Null if either is not exactly known. */
   sameVersion: boolean | null;
   /** The question gave a bare name, which another registry may have too. */
   isRegistryAssumed: boolean;
+  /** The launch line gives the server arguments, which may switch tools on. */
+  hasArguments: boolean;
 }
 
 export type Lookup<Server> =
   | { server: Server; by: "slug" }
   | SourceMatch<Server>
-  | { server?: undefined; near: string[] };
+  | {
+    server?: undefined;
+    near: string[];
+    /** Why servers that have the very package gave no answer. */
+    obstacle?: "several" | "altered";
+  };
 
 export interface LookupOptions {
   asSlug?: boolean;
@@ -85,14 +98,18 @@ export async function lookUp<Server extends Findable>(
     return [{
       server,
       by: "source",
-      askedVersion: hit.version,
+      askedVersion: hit.version ?? hit.range,
       sameVersion: hit.version && scanned ? hit.version === scanned : null,
       isRegistryAssumed: asked.length > 1,
+      hasArguments: hit.hasArguments ?? false,
     }];
   });
   const exact = matches.length > 1 ? matches.filter(({ sameVersion }) => sameVersion) : matches;
   if (exact.length === 1 && !asked[0]!.isAltered) return exact[0]!;
-  if (matches.length > 0) return { near: matches.map(({ server }) => server.slug) };
+  if (matches.length > 0) {
+    const near = matches.slice(0, NEAR_MATCHES).map(({ server }) => server.slug);
+    return { near, obstacle: asked[0]!.isAltered ? "altered" : "several" };
+  }
   return { near: nearSlugs(await catalog.names(), asked[0]?.name ?? text) };
 }
 
@@ -132,7 +149,14 @@ function coordinatesOf(text: string, asCommand: boolean = false): Coordinate[] {
   if (asCommand || /\s/.test(text)) {
     const words = splitCommandLine(text) ?? [];
     return fromSource(() => parseLaunchLine(words).source)
-      .map((named) => ({ ...named, isAltered: !isPlainLaunch(parseLaunchLine(words)) }));
+      .map((named) => {
+        const target = parseLaunchLine(words);
+        return {
+          ...named,
+          isAltered: !isPlainLaunch(target),
+          hasArguments: target.args.length > 0,
+        };
+      });
   }
   const [name = "", version] = text.split("@");
   if (REGISTRY_NAME.test(name)) {
@@ -158,7 +182,11 @@ function fromSource(read: () => Source): Coordinate[] {
     if (error instanceof InputError) return [];
     throw error;
   }
-  if (isPackage(source)) return [{ ...source, version: exactVersionOf(source) }];
+  if (isPackage(source)) {
+    const wanted = source.kind === "npm" ? source.version : source.specifier;
+    const range = wanted && !["latest", "*"].includes(wanted) ? wanted : undefined;
+    return [{ ...source, version: exactVersionOf(source), range }];
+  }
   const url = source.kind === "remote" && URL.parse(source.url);
   return url ? [{ kind: "remote", name: url.origin + url.pathname.replace(/\/$/, "") }] : [];
 }
@@ -167,8 +195,17 @@ function nearSlugs(servers: readonly Named[], text: string): string[] {
   const wordsOf = (name: string): string[] =>
     (name.toLowerCase().match(/[a-z\d]{3,}/g) ?? []).filter((word) => !FILLER.has(word));
   const asked = [...new Set(wordsOf(text))].slice(0, 16);
-  return servers.map(({ slug, source }) => {
-    const words = wordsOf(`${slug} ${source.reference}`);
+  if (asked.length === 0) return [];
+  // A slip seldom spoils both ends of a word, and this spares most of a large catalog.
+  const ends = new RegExp(
+    asked.flatMap((word) => [word.slice(0, 3), word.slice(-3)]).join("|"),
+    "i",
+  );
+  const candidates = servers.filter(({ slug, source }) =>
+    servers.length <= COMPARED_IN_FULL || ends.test(slug) || ends.test(source.reference)
+  );
+  return candidates.map(({ slug, source }) => {
+    const words = [...new Set(wordsOf(`${slug} ${source.reference}`))];
     const isClose = (word: string): boolean =>
       word.length > 4 && (words.join("").includes(word) || Boolean(closestWord(word, words)));
     const points = asked.map((word) => words.includes(word) ? 2 : isClose(word) ? 1 : 0);

@@ -5,6 +5,8 @@ import { byCodePoint } from "../../core/text/sorted_json.ts";
 import { type ListRow, listRowOf } from "./public_forms.ts";
 import { folded, searchTerms } from "./search_terms.js";
 import { labelOfSource } from "./sources.ts";
+import { WordIndex } from "./word_index.ts";
+import { CAPABILITY_LABELS } from "./wording.ts";
 
 /** What a list shows and searches. It comes from the projection, so no filter can lift a mask. */
 export interface CatalogRow extends ListRow, Pick<Claim, "state" | "expires_at"> {
@@ -14,17 +16,6 @@ export interface CatalogRow extends ListRow, Pick<Claim, "state" | "expires_at">
   searchText: string;
   status?: string;
 }
-
-export const CAPABILITY_LABELS = {
-  exec: "Runs code",
-  fs_write: "Writes files",
-  query: "Runs queries",
-  fs_read: "Reads files",
-  send: "Sends out",
-  destructive: "Destroys data",
-  net_open: "Opens URLs",
-  secrets: "Reveals secrets",
-} as const;
 
 const KINDS = Object.keys(CAPABILITY_LABELS) as (keyof typeof CAPABILITY_LABELS)[];
 const SORTS = ["slug", "name", "grade", "-grade", "scanned_at", "-scanned_at"] as const;
@@ -84,42 +75,45 @@ export function listRowIn(row: CatalogRow): ListRow {
   return listed;
 }
 
-const KEPT_SEARCHES = 64;
-
 /** The rows of a catalog, ready to be searched many times. */
 export class CatalogIndex {
-  readonly #sorted = new Map<Sort, readonly CatalogRow[]>();
-  /** The latest searches, oldest first: paging through one filters the rows only once. */
-  readonly #found = new Map<string, readonly CatalogRow[]>();
+  /** For each order, the rows and where each stands in `rows`. */
+  readonly #sorted = new Map<Sort, { rows: CatalogRow[]; places: number[] }>();
+  readonly #words: WordIndex;
   /** How many servers show each grade. */
   readonly counts: ReadonlyMap<string, number>;
   readonly hasDemo: boolean;
 
-  constructor(readonly rows: readonly CatalogRow[]) {
+  /** @param earlier Lends its index of words, which a new scan leaves as it is. */
+  constructor(readonly rows: readonly CatalogRow[], earlier?: CatalogIndex) {
     const groups = Map.groupBy(rows, ({ grade }) => grade);
     this.counts = new Map([...groups].map(([grade, group]) => [grade, group.length]));
     this.hasDemo = rows.some(({ provenance }) => provenance === "demo");
+    const texts = rows.map(({ searchText }) => searchText);
+    this.#words = earlier && earlier.#words.isOf(texts) ? earlier.#words : new WordIndex(texts);
   }
 
   /** Every match in order. Paging is the caller's. */
   find({ q = "", capability, sort = "slug", ...query }: CatalogQuery): readonly CatalogRow[] {
-    if (!this.#sorted.has(sort)) this.#sorted.set(sort, this.rows.toSorted(comparerOf(sort)));
-    const rows = this.#sorted.get(sort)!;
-    const words = searchTerms(q).words;
+    const { rows, places } = this.#inOrder(sort);
+    const { words } = searchTerms(q);
+    const hits = words.length > 0 && this.#words.holding(words);
+    const found = hits ? rows.filter((_, index) => hits[places[index]!] === 1) : rows;
     const fields = (["grade", "verdict", "transparency", "freshness"] as const)
       .filter((field) => query[field]);
-    if (words.length + fields.length === 0 && !capability) return rows;
-    const key = JSON.stringify([sort, words, capability, fields.map((one) => [one, query[one]])]);
-    const found = this.#found.get(key) ??
-      rows.filter((row) =>
-        fields.every((field) => row[field] === query[field]) &&
-        words.every((word) => row.searchText.includes(word)) &&
-        (!capability || row.capabilities.includes(capability))
-      );
-    this.#found.delete(key);
-    this.#found.set(key, found);
-    if (this.#found.size > KEPT_SEARCHES) this.#found.delete(this.#found.keys().next().value!);
-    return found;
+    if (fields.length === 0 && !capability) return found;
+    return found.filter((row) =>
+      fields.every((field) => row[field] === query[field]) &&
+      (!capability || row.capabilities.includes(capability))
+    );
+  }
+
+  #inOrder(sort: Sort): { rows: CatalogRow[]; places: number[] } {
+    if (!this.#sorted.has(sort)) {
+      const places = orderOf(this.rows, sort);
+      this.#sorted.set(sort, { rows: places.map((place) => this.rows[place]!), places });
+    }
+    return this.#sorted.get(sort)!;
   }
 }
 
@@ -131,14 +125,16 @@ export function rankOf(row: CatalogRow, sort: Sort): number | null {
     : SHOWN_GRADES.indexOf(row.grade) * 100 + row.danger_score;
 }
 
-function comparerOf(sort: Sort): (a: CatalogRow, b: CatalogRow) => number {
-  const bySlug = (a: CatalogRow, b: CatalogRow): number => byCodePoint(a.slug, b.slug);
-  if (sort === "slug") return bySlug;
+/** The rows' places, sorted. */
+function orderOf(rows: readonly CatalogRow[], sort: Sort): number[] {
+  const places = [...rows.keys()].sort((a, b) => byCodePoint(rows[a]!.slug, rows[b]!.slug));
+  if (sort === "slug") return places;
   if (sort === "name") {
-    return (a, b) => byCodePoint(a.name.toLowerCase(), b.name.toLowerCase()) || bySlug(a, b);
+    const names = rows.map(({ name }) => name.toLowerCase());
+    return places.sort((a, b) => byCodePoint(names[a]!, names[b]!));
   }
   const sign = sort.startsWith("-") ? -1 : 1;
   // Rows without a rank come last in both directions.
-  const place = (row: CatalogRow): number => (rankOf(row, sort) ?? sign * Infinity) * sign;
-  return (a, b) => place(a) - place(b) || bySlug(a, b);
+  const ranks = rows.map((row) => (rankOf(row, sort) ?? sign * Infinity) * sign);
+  return places.sort((a, b) => ranks[a]! - ranks[b]! || 0);
 }

@@ -49,6 +49,7 @@ export class LiveCatalog {
   #stamp?: string;
   #masks: ReadonlySet<string> = new Set();
   #index?: { value: Promise<CatalogIndex>; until: number };
+  #lastIndex?: CatalogIndex;
   readonly #listings = new WeakMap<CatalogIndex, () => ReadonlyMap<string, Listing>>();
   #nextCheck?: Promise<void>;
   #lastCheck: Promise<unknown> = Promise.resolve();
@@ -90,7 +91,8 @@ export class LiveCatalog {
         until: Infinity,
         value: this.#rows().then((rows) => {
           index.until = rows.reduce((soonest, { until }) => Math.min(soonest, until), Infinity);
-          const made = new CatalogIndex(rows.flatMap(({ value }) => value ?? []));
+          const made = new CatalogIndex(rows.flatMap(({ value }) => value ?? []), this.#lastIndex);
+          this.#lastIndex = made;
           this.#listings.set(
             made,
             once(() => {

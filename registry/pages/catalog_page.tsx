@@ -3,7 +3,6 @@ import { GRADES } from "../../core/model.ts";
 import { clip, plural } from "../../core/strings.ts";
 import { printable } from "../../core/text/printable.ts";
 import {
-  CAPABILITY_LABELS,
   type CatalogIndex,
   type CatalogQuery,
   type CatalogRow,
@@ -11,6 +10,7 @@ import {
 } from "../catalog/catalog_query.ts";
 import { labelOfClaim } from "../catalog/public_forms.ts";
 import { searchTerms } from "../catalog/search_terms.js";
+import { CAPABILITY_LABELS } from "../catalog/wording.ts";
 import { Day, DemoNotice, GradeMark, type Html, Pills, renderPage } from "./layout.tsx";
 import { pathOf, type Site } from "./site.ts";
 

@@ -2,7 +2,7 @@
 import type { FindingRecord, ScanDetails, ScanRecord } from "../../core/catalog/records.ts";
 import { plural } from "../../core/strings.ts";
 import { printable } from "../../core/text/printable.ts";
-import { CAPABILITY_LABELS } from "../catalog/catalog_query.ts";
+import { CAPABILITY_LABELS } from "../catalog/wording.ts";
 import { type Html, Identifier } from "./layout.tsx";
 import { pathOf, type Site } from "./site.ts";
 

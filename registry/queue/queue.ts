@@ -1,7 +1,8 @@
 import { PgBoss } from "pg-boss";
 import { z } from "zod";
-import { slugSchema } from "../../core/catalog/records.ts";
-import { ENGINE_NAMES } from "../../core/engine.ts";
+import { type ServerRecord, slugSchema } from "../../core/catalog/records.ts";
+import { sourceDigest } from "../../core/catalog/scanned_source.ts";
+import { ENGINE_NAMES, type EngineName } from "../../core/engine.ts";
 import { storeError } from "../store/failures.ts";
 
 const NAME = "mcp-trust-scan";
@@ -31,6 +32,14 @@ export interface Queue extends AsyncDisposable {
   unfinished(): Promise<number>;
   /** How many jobs have lost their worker on their last try, since this queue was opened. */
   abandoned(): Promise<number>;
+}
+
+export function jobFor(
+  { slug, source }: ServerRecord,
+  engine: EngineName = "native",
+  probe: boolean = false,
+): ScanJob {
+  return { version: 1, slug, engine, probe, source: sourceDigest(source) };
 }
 
 function keyOf({ slug, engine, probe, source }: ScanJob): string {

@@ -125,7 +125,7 @@ export class Store implements AsyncDisposable {
   async slugsUnder(keys: readonly string[]): Promise<string[]> {
     if (keys.length === 0) return [];
     if (!this.#hasKeys) {
-      return (await this.names()).filter((one) =>
+      return (await this.servers()).filter((one) =>
         keysOfServer(one).some((key) => keys.includes(key))
       )
         .map(({ slug }) => slug);
@@ -143,12 +143,21 @@ export class Store implements AsyncDisposable {
     return rows.map(({ slug }) => String(slug));
   }
 
-  /** Every readable server's slug and source. */
+  /** Every server's slug, and its source as its key spells it: enough to find near names. */
   async names(): Promise<Named[]> {
-    const rows = await this.#use(({ db }) =>
-      db.selectFrom("servers").select(this.#serverColumns()).orderBy("slug").execute()
+    if (!this.#hasKeys) return await this.servers();
+    // One cell is read several times sooner than a row for each server.
+    const lines = sql<string | null>`string_agg(slug || ' ' || source_key, ${sql.lit("\n")})`;
+    const { names } = await this.#use(({ db }) =>
+      db.selectFrom("servers").select(lines.as("names")).executeTakeFirstOrThrow()
     );
-    return rows.flatMap((row) => serverFromRow(row) ?? []);
+    return Array.from(
+      (names ?? "").matchAll(/^([a-z\d-]+) (\w+):(.*)/gm),
+      ([, slug, kind, reference]) => ({
+        slug: slug!,
+        source: { kind: kind!, reference: reference! },
+      }),
+    );
   }
 
   /** What an MCP Registry last listed under these names, as it was sent. */

@@ -6,7 +6,9 @@ const SAFE_PART = /^(?!index\.html$|latest$)[\w-][\w.+-]{0,199}$/i;
 
 /** The routes as files. A static host decodes `%2F`, and ignores a query: the list is one page. */
 export function* subregistryFiles(rows: ListedRow[]): Generator<[path: string, text: string]> {
-  const sorted = rows.toSorted((a, b) => byCodePoint(a.server.name, b.server.name));
+  // Of two servers with one name, the last is listed, as `serve` has it.
+  const distinct = new Map(rows.map((row) => [row.server.name, row]));
+  const sorted = [...distinct.values()].sort((a, b) => byCodePoint(a.server.name, b.server.name));
   yield ["v0.1/servers/index.html", inert(pageOf(sorted))];
   for (const row of sorted) {
     const { name, version } = row.server;

@@ -96,14 +96,16 @@ async function apply(
     store.entries({ slugs: await store.slugsUnder(keys), depth: 1 }),
   );
   const bySlug = new Map(held.map((entry) => [entry.server.slug, entry]));
+  // One that was seeded or registered under a Registry name is that server, whatever its slug.
+  const byName = Map.groupBy(held, ({ server }) => server.registry_name);
+  const updates = [...current].flatMap(([name, raw]) =>
+    (byName.get(name) ?? [undefined]).map((before) => ({ name, raw, before }))
+  );
   const [changed, unscanned]: [ServerRecord[], ServerRecord[]] = [[], []];
 
-  for (const [name, raw] of current) {
+  for (const { name, raw, before } of updates) {
     // Names that differ only in punctuation share a slug, which the operator may have used too.
     const slugs = [slugOf(name), withDigest(slugOf(name), name)];
-    const before = slugs.map((slug) => bySlug.get(slug)).find((one) =>
-      one?.server.registry_name === name
-    );
     const row = rowOf(raw);
     const listing = isDeleted(row) ? undefined : listingOfRow(row, include);
     if (!listing && !isDeleted(row)) counts.skipped++;

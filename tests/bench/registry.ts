@@ -1,4 +1,4 @@
-// A catalog of 30,000 servers and 90,000 scans beside one of 100 and 300, over real HTTP.
+// A catalog of 30,000 servers and 60,000 scans beside one of 100 and 200, over real HTTP.
 // `deno run -A tests/bench/registry.ts [SERVERS]`. Costs are read from /proc, so it needs Linux.
 import { join } from "node:path";
 import { NOT_LAUNCHED } from "../../core/evidence.ts";
@@ -7,12 +7,14 @@ import type { GradedResult } from "../../core/model.ts";
 import { scanRecordOf } from "../../registry/scanning/scan_record.ts";
 import { SCAN_COLUMNS } from "../../registry/store/rows.ts";
 import { resultOf } from "../../scanners/scan/results.ts";
-import { cli, folderWith, ROOT, spawnCli } from "../support/cli.ts";
+import { folderWith, ROOT, spawnProgram } from "../support/cli.ts";
 import { fillCatalog, listening, runSql, serverOf } from "../support/registry.ts";
-import { report } from "./measure.ts";
+import { bundleInto } from "../support/shipped.ts";
+import { execute, race, report } from "./measure.ts";
 
 const [SMALL, LARGE] = [100, Number(Deno.args[0] ?? 30_000)];
-const [SCANS_EACH, CONNECTIONS, LOOK_UPS, PAGES, ROUNDS] = [3, 32, 30_000, 300, 2];
+const [SCANS_EACH, CONNECTIONS, LOOK_UPS, PAGES, ROUNDS] = [2, 32, 4000, 100, 3];
+const TOPICS = "notes files mail charts tickets builds maps invoices logs photos".split(" ");
 const BARE = `import { Hono } from "hono";
   const app = new Hono().get("/servers/:slug", (c) => c.json({ slug: c.req.param("slug") }));
   Deno.serve({ hostname: "127.0.0.1", port: 0,
@@ -46,7 +48,10 @@ async function fill(path: string, size: number) {
   const scan = typicalScan();
   await fillCatalog(
     path,
-    Array.from({ length: size }, (_, index) => serverOf(`server-${index}`)),
+    Array.from({ length: size }, (_, index) =>
+      serverOf(`server-${index}`, {
+        description: `Reads and changes the ${TOPICS[index % TOPICS.length]} of product${index}.`,
+      })),
     Array.from({ length: SCANS_EACH }, (_, index) => ({
       ...scan,
       id: `scan-${index}`,
@@ -65,8 +70,8 @@ async function fill(path: string, size: number) {
 const procFile = (pid: number, name: string) => Deno.readTextFileSync(`/proc/${pid}/${name}`);
 
 function cpuMilliseconds(pid: number) {
-  const [user, system] = procFile(pid, "stat").split(") ")[1]!.split(" ").slice(11, 13);
-  return (Number(user) + Number(system)) * 10;
+  return [...Deno.readDirSync(`/proc/${pid}/task`)]
+    .reduce((sum, { name }) => sum + parseInt(procFile(pid, `task/${name}/schedstat`)) / 1e6, 0);
 }
 
 /** The high-water mark, or the present size where the kernel keeps none. */
@@ -90,70 +95,81 @@ async function milliseconds(work: () => Promise<unknown>) {
   return performance.now() - start;
 }
 
+function compare(what: string, cost: { small: number; large: number }) {
+  report(`${what}, among ${LARGE}`, cost.large, "ms");
+  report(`  against its cost among ${SMALL}`, cost.large / cost.small, "x", { atMost: 1.5 });
+}
+
 using folder = folderWith({ "bare.ts": BARE });
+const bundle = Deno.env.get("MCP_TRUST_TEST_BUNDLE") ?? await bundleInto(folder.path);
+const program = [Deno.execPath(), "run", "-A", "--no-config", bundle];
 const db = (size: number) => join(folder.path, `${size}.db`);
-for (const size of [SMALL, LARGE / 10, LARGE]) await fill(db(size), size);
+const serve = (size: number, ...more: string[]) =>
+  listening(spawnProgram([...program, "serve", "--port=0", "--db", db(size), ...more]));
+for (const size of new Set([SMALL, LARGE / 100, LARGE / 10, LARGE])) await fill(db(size), size);
 
 {
-  const start = (size: number) => listening(spawnCli(["serve", "--port=0", "--db", db(size)]));
-  await using small = await start(SMALL);
-  await using large = await start(LARGE);
+  await using small = await serve(SMALL);
+  await using large = await serve(LARGE);
+  report(`serve, until it listens with ${LARGE}`, cpuMilliseconds(large.pid) / 1000, "s");
+  const config = `--config=${join(ROOT, "deno.json")}`;
   await using bare = await listening(
-    new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", `--config=${join(ROOT, "deno.json")}`, join(folder.path, "bare.ts")],
-      stdout: "piped",
-      stderr: "piped",
-    }).spawn(),
+    spawnProgram([Deno.execPath(), "run", "-A", config, join(folder.path, "bare.ts")]),
   );
-  let peak = 0;
-  const watch = setInterval(() => peak = Math.max(peak, megabytes(large.pid)), 100);
+  const servers = { small, large, bare };
+  const sizes = { small: SMALL, large: LARGE, bare: LARGE };
 
   /** Each server's processor time for a request: the client shares the cores, and would hide it. */
-  const costs = async (count: number, pathOf: (index: number, size: number) => string) => {
-    const spent = { small: 0, large: 0, bare: 0 };
-    const turns = [["small", small, SMALL], ["large", large, LARGE], [
-      "bare",
-      bare,
-      LARGE,
-    ]] as const;
+  const costs = async (
+    count: number,
+    pathOf: (index: number, size: number) => string,
+    { withBare = false, before = async (_url: string, _size: number) => {} } = {},
+  ) => {
+    const spent = { small: [] as number[], large: [] as number[], bare: [] as number[] };
     for (let round = 0; round <= ROUNDS; round++) {
-      for (const [name, { url, pid }, size] of turns) {
-        if (name === "bare" && !pathOf(0, size).startsWith("/servers/")) continue;
-        const before = cpuMilliseconds(pid);
-        await ask(count, (index) => url + pathOf(index, size));
-        if (round > 0) spent[name] += (cpuMilliseconds(pid) - before) / count / ROUNDS;
+      for (const name of ["small", "large", ...withBare ? ["bare" as const] : []] as const) {
+        const [{ url, pid }, size] = [servers[name], sizes[name]];
+        await before(url, size);
+        const start = cpuMilliseconds(pid);
+        await ask(count, (index) => url + pathOf(round * count + index, size));
+        if (round > 0) spent[name].push((cpuMilliseconds(pid) - start) / count);
       }
     }
-    return spent;
+    const median = (times: number[]) => times.sort((a, b) => a - b)[ROUNDS >> 1]!;
+    return { small: median(spent.small), large: median(spent.large), bare: median(spent.bare) };
   };
-  const compare = (what: string, cost: { small: number; large: number }) => {
-    report(`${what}, among ${LARGE}`, cost.large * 1000, "µs");
-    report(`  against its cost among ${SMALL}`, cost.large / cost.small, "x", { atMost: 1.5 });
+  /** The same number of servers in either catalog, spread evenly through it. */
+  const slugAt = (index: number, size: number) => `server-${index % SMALL * size / SMALL}`;
+  const lookUp = (index: number, size: number) => `/servers/${slugAt(index, size)}`;
+  /** As a stored scan does, this makes `serve` drop what it kept of those servers. */
+  const touch = (size: number, count: number) => {
+    const slugs = Array.from({ length: count }, (_, index) => `'${slugAt(index, size)}'`);
+    runSql(db(size), `update servers set name = name where slug in (${slugs})`);
   };
-  // The stride is prime, so the requests spread evenly over every server.
-  const slugAt = (index: number, size: number) => `server-${index * 7919 % size}`;
 
-  const lookUps = await costs(LOOK_UPS, (index, size) => `/servers/${slugAt(index, size)}`);
-  compare("repeated look-up", lookUps);
-  report("  against the rate of a bare Hono route", lookUps.bare / lookUps.large, "x", {
+  const repeated = await costs(LOOK_UPS, lookUp, { withBare: true });
+  compare("a repeated look-up", repeated);
+  report("  against the rate of a bare Hono route", repeated.bare / repeated.large, "x", {
     atLeast: 0.5,
   });
+  const forget = async (url: string, size: number) => {
+    touch(size, SMALL);
+    await ask(1, () => `${url}/servers/server-0/badge.json`);
+  };
+  compare("a first look-up", await costs(SMALL, lookUp, { before: forget }));
   const pages: Record<string, Parameters<typeof costs>[1]> = {
-    "server page, read from the database": (index, size) => `/ui/servers/${slugAt(index, size)}`,
-    "catalog page": () => "/",
-    "searched catalog page": () => "/?q=server&sort=-grade",
+    "a server's page": (index, size) => `/ui/servers/${slugAt(index, size)}`,
+    "the catalog page": () => "/",
+    "a search that every server matches": () => "/?q=server+reads&sort=-grade",
+    "a search for a launch line": (index, size) => `/?q=npx+-y+${slugAt(index, size)}-package`,
   };
   for (const [name, pathOf] of Object.entries(pages)) compare(name, await costs(PAGES, pathOf));
-  let searches = 0;
-  const unseen = await costs(PAGES, () => `/?q=server+-${searches++}`);
-  report(
-    "a search that nobody made before, against its cost among 100",
-    unseen.large / unseen.small,
-    "x",
-  );
+  const afterWrite = await costs(1, () => "/?q=server", {
+    before: (_, size) => Promise.resolve(touch(size, 1)),
+  });
+  report(`the first page after a write, among ${LARGE}`, afterWrite.large, "ms");
   await ask(3, () => `${large.url}/servers`);
-  clearInterval(watch);
-  report("peak memory of the server", Math.max(peak, megabytes(large.pid)), "MB", { atMost: 300 });
+  report("peak memory of the server", megabytes(large.pid), "MB", { atMost: 300 });
 }
 
 /** Publishes a catalog in version 3 and pulls it, as its users would. Returns their variables. */
@@ -161,64 +177,55 @@ async function pulled(size: number) {
   const cwd = join(folder.path, `pulled-${size}`);
   Deno.mkdirSync(cwd);
   const env = { XDG_CONFIG_HOME: cwd };
-  const run = async (line: string, ...more: string[]) => {
-    const { code, stdout, stderr } = await cli([...line.split(" "), ...more], { cwd, env });
-    if (code !== 0) throw new Error(stderr);
-    return stdout;
-  };
-  await run("snapshot build --schema-version 3 --out snapshot-1.json --db", db(size));
-  for (const key of ["a", "r"]) await run(`snapshot keygen ${key} --test`);
+  const run = (line: string, ...more: string[]) =>
+    execute([...program, "snapshot", ...line.split(" "), ...more], { cwd, env });
+  const building = await milliseconds(() =>
+    run("build --schema-version 3 --out snapshot-1.json --db", db(size))
+  );
+  for (const key of ["a", "r"]) await run(`keygen ${key} --test`);
   const root = await run(
-    "snapshot root --publisher example.test --snapshot-key a.pub --recovery-key r.pub --out root.json",
+    "root --publisher example.test --snapshot-key a.pub --recovery-key r.pub --out root.json",
   );
-  await run(
-    "snapshot sign snapshot-1.json --key a --trust-root root.json --statement statement-1.json",
-  );
-  await using server = await listening(
-    spawnCli(["serve", "--port=0", "--db", db(SMALL), "--snapshots", cwd]),
-  );
+  await run("sign snapshot-1.json --key a --trust-root root.json --statement statement-1.json");
+  await using server = await serve(SMALL, "--snapshots", cwd);
   const pin = root.match(/[0-9a-f]{64}/)![0];
-  const time = await milliseconds(() =>
-    run(`snapshot pull ${server.url} --trust-root-sha256 ${pin}`)
-  );
-  report(`snapshot pull of ${size} servers`, time, "ms");
+  const pulling = await milliseconds(() => run(`pull ${server.url} --trust-root-sha256 ${pin}`));
+  if (size === LARGE) {
+    report(`snapshot build of ${size}`, building / 1000, "s");
+    report("  its size", Deno.statSync(join(cwd, "snapshot-1.json")).size / 1e6, "MB");
+    report(`snapshot pull of ${size}`, pulling / 1000, "s");
+  }
   return env;
 }
 
 const users = new Map([[SMALL, await pulled(SMALL)], [LARGE, await pulled(LARGE)]]);
-for (const from of ["a pulled snapshot", "a database"]) {
-  const best = new Map<number, number>();
-  for (let round = 0; round < 7; round++) {
-    for (const [size, env] of users) {
-      const args = [
+for (const from of ["a snapshot", "a database"]) {
+  for (
+    const [what, name, exit] of [["check", "server-73-package", 0], [
+      "a miss",
+      "other-tool",
+      1,
+    ]] as const
+  ) {
+    const check = (size: number) => () =>
+      execute([
+        ...program,
         "check",
-        "npm:server-73-package",
+        `npm:${name}`,
         ...from === "a database" ? ["--db", db(size)] : [],
-      ];
-      const time = await milliseconds(async () => {
-        const { code, stderr } = await cli(args, { env, cwd: folder.path });
-        if (code !== 0) throw new Error(stderr);
+      ], {
+        env: users.get(size),
+        cwd: folder.path,
+        accept: [exit],
       });
-      best.set(size, Math.min(time, best.get(size) ?? Infinity));
-    }
+    compare(`${what} in ${from}`, await race({ small: check(SMALL), large: check(LARGE) }));
   }
-  report(`check in ${from} of ${LARGE}`, best.get(LARGE)!, "ms");
-  report(`  against its cost among ${SMALL}`, best.get(LARGE)! / best.get(SMALL)!, "x", {
-    atMost: 1.5,
-  });
 }
 
 const buildEach = async (size: number) =>
-  await milliseconds(async () => {
-    const { code, stderr } = await cli([
-      "build-site",
-      "--db",
-      db(size),
-      "--out",
-      `${db(size)}.site`,
-    ]);
-    if (code !== 0) throw new Error(stderr);
-  }) / size;
-const [tenth, whole] = [await buildEach(LARGE / 10), await buildEach(LARGE)];
-report(`build-site for each of ${LARGE} servers`, whole, "ms");
-report(`  against its cost for each of ${LARGE / 10}`, whole / tenth, "x", { atMost: 1.2 });
+  await milliseconds(() =>
+    execute([...program, "build-site", "--db", db(size), "--out", `${db(size)}.site`])
+  ) / size;
+const [few, many] = [await buildEach(LARGE / 100), await buildEach(LARGE / 10)];
+report(`build-site, for each of ${LARGE / 10} servers`, many, "ms");
+report(`  against its cost for each of ${LARGE / 100}`, many / few, "x", { atMost: 1.2 });

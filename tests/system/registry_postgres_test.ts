@@ -77,7 +77,7 @@ Deno.test("three workers drain 200 jobs, with one killed midway and one scan ret
     Number((await postgres.query(`select count(*) from ${from}`))[0].count);
   await eventually(async () => {
     if (
-      await count("pgboss.job where singleton_key = 's-7' and (retry_count > 0 or state = 'retry')")
+      await count("pgboss.job where data->>'slug' = 's-7' and (retry_count > 0 or state = 'retry')")
     ) isFlakyDown = false;
     return isHeld && await count("pgboss.job where state = 'active'") === 6;
   }, "all three workers to be in the middle of their scans");
@@ -95,7 +95,7 @@ Deno.test("three workers drain 200 jobs, with one killed midway and one scan ret
 
   // As if a worker had died between storing a scan and reporting its job as done.
   await postgres.query(
-    "update pgboss.job set state = 'retry', completed_on = null where singleton_key = 's-1'",
+    "update pgboss.job set state = 'retry', completed_on = null where data->>'slug' = 's-1'",
   );
   assert.deepEqual(JSON.parse((await cli(["worker", "--drain", "--json", db])).stdout), {
     stored: 0,
@@ -136,6 +136,8 @@ Deno.test("two workers drain what was synced, and count the job that they gave u
     return JSON.parse(stdout);
   };
   assert.equal((await run("sync", registry.url)).queued, PACKAGES);
+  const again = await cli(["scan", "--all", "--queue", "--format=json", `--db=${postgres.url}`]);
+  assert.deepEqual(JSON.parse(again.stdout), { queued: 0, already_queued: PACKAGES });
 
   await fillCatalog(postgres.url, [serverOf("git", { source: { kind: "git", reference: "a" } })]);
   {

@@ -1,6 +1,7 @@
 import { driftAt, project } from "../../../core/catalog/projection.ts";
 import { plural } from "../../../core/strings.ts";
 import { isoSeconds } from "../../../core/text/time.ts";
+import { releaseNoteOf } from "../../../registry/catalog/wording.ts";
 import { viewpointOf } from "../../../registry/refresh/candidate_files.ts";
 import { type Candidate, refusalOf, type Verified } from "../../../registry/refresh/verify.ts";
 import type { OutputFlags } from "../../flags/catalog.ts";
@@ -34,7 +35,8 @@ function printCandidate(candidate: Candidate): void {
       ? "First scan."
       : drift.cause === "no-change"
       ? drift.summary
-      : `Was ${was}. ${drift.summary}`;
+      : [`Was ${was}.`, drift.release_delta && releaseNoteOf(drift.release_delta), drift.summary]
+        .filter(Boolean).join(" ");
     const [state, note] = outcome.state === "fresh"
       ? [`${grade} ${verdict}`, change]
       : outcome.state === "masked"

@@ -18,6 +18,7 @@ export type Found = Findable & { projection: Projection };
 
 export interface AnsweringCatalog extends Searchable<Found>, AsyncDisposable {
   label: string;
+  isSnapshot: boolean;
   /** Why it may not answer. */
   lapse?: InputError;
 }
@@ -45,6 +46,7 @@ export async function openAnsweringCatalog(flags: CatalogFlags): Promise<Answeri
   const now = new Date();
   return {
     label,
+    isSnapshot: true,
     lapse: expiresAt && now >= expiresAt
       ? new InputError(`The pulled snapshot expired at ${expiresAt.toISOString()}`, PULL_AGAIN)
       : undefined,
@@ -61,6 +63,7 @@ async function openDatabase(flags: CatalogFlags): Promise<AnsweringCatalog> {
   const { store, viewpoint } = catalog;
   return {
     label,
+    isSnapshot: false,
     under: async (keys) =>
       await Array.fromAsync(
         store.entries({ slugs: await store.slugsUnder(keys) }),

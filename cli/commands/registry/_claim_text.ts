@@ -14,7 +14,7 @@ import type { Paint } from "../../../core/text/paint.ts";
 import { printable } from "../../../core/text/printable.ts";
 import { labelOfClaim } from "../../../registry/catalog/public_forms.ts";
 import { labelOfSource } from "../../../registry/catalog/sources.ts";
-import { explanationOf, retirementOf } from "../../../registry/catalog/wording.ts";
+import { explanationOf, releaseNoteOf, retirementOf } from "../../../registry/catalog/wording.ts";
 import { hanging, someOf, WIDTH } from "../../render/layout.ts";
 
 export const DEMO_LINE = `${DEMO_LABEL}: a grade marked demo is invented.`;
@@ -89,6 +89,7 @@ export function renderDrift(drift: Drift, paint: Paint): string {
   const { previous_verdict: was, current_verdict: is } = drift;
   return [
     `${paint("bold", server_slug)}: ${previous_grade} to ${current_grade}, ${cause}`,
+    ...drift.release_delta ? [hanging("  ", printable(releaseNoteOf(drift.release_delta)))] : [],
     hanging("  ", drift.summary),
     ...was && is && was !== is ? [`  The verdict went from ${was} to ${is}.`] : [],
     ...tools("+", delta?.tools_added),

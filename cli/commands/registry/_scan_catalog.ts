@@ -4,6 +4,7 @@ import { type Checked, summaryOf } from "../../../core/report/report.ts";
 import { plural } from "../../../core/strings.ts";
 import { masksPath, readMasks } from "../../../registry/catalog/operator_files.ts";
 import { receiptSettings } from "../../../registry/scanning/receipts.ts";
+import { isDue } from "../../../registry/scanning/due.ts";
 import { scanServers } from "../../../registry/scanning/scan_catalog.ts";
 import { refuseNoSandbox } from "../../../registry/scanning/scan_server.ts";
 import { databaseLocation, isPostgres } from "../../../registry/store/location.ts";
@@ -51,13 +52,24 @@ export async function scanCatalog(
   const slugs = flags.all
     ? await store.slugs()
     : [...new Set(operands.map((one) => one.toLowerCase()))];
-  const read = await Array.fromAsync(store.entries({ slugs, depth: 0 }), ({ server }) => server);
-  const missing = new Set(slugs).difference(new Set(read.map(({ slug }) => slug)));
-  const servers = read.filter(({ status }) => !flags.all || status !== "deleted");
+  const [missing, servers] = [new Set(slugs), [] as ServerRecord[]];
+  const { olderThan: days, probe } = flags;
+  for await (const entry of store.entries({ slugs, depth: days ? 1 : 0 })) {
+    missing.delete(entry.server.slug);
+    if (flags.all && entry.server.status === "deleted") continue;
+    if (!days || isDue(entry, { days, probe, engine: options.engine }, new Date())) {
+      servers.push(entry.server);
+    }
+  }
   for (const slug of missing) await reportMissing(store, slug);
   if (missing.size > 0 && !flags.all) return EXIT.failed;
   const unlessMissing = (code: number): number => code || (missing.size > 0 ? EXIT.unknown : code);
   if (flags.queue) return unlessMissing(await enqueue(location, servers, options, flags));
+
+  if (days && servers.length === 0 && (flags.format ?? "text") === "text") {
+    stdout.print(`No scan is older than ${plural(days, "day")}.`);
+    return unlessMissing(EXIT.passed);
+  }
 
   const checked = await scanServers(store, servers, {
     scan: { ...options, probe: flags.probe, advisories },
@@ -108,12 +120,12 @@ async function enqueue(
   url: string,
   servers: ServerRecord[],
   options: ScanOptions,
-  { format, probe = false }: Flags,
+  { format, probe }: Flags,
 ): Promise<number> {
-  const { openQueue } = await import("../../../registry/queue/queue.ts");
+  const { jobFor, openQueue } = await import("../../../registry/queue/queue.ts");
   await using queue = await openQueue(url);
-  const { engine = "native" } = options;
-  const queued = await queue.add(servers.map(({ slug }) => ({ version: 1, slug, engine, probe })));
+  const { engine } = options;
+  const queued = await queue.add(servers.map((server) => jobFor(server, engine, probe)));
   const waiting = servers.length - queued;
   const already = waiting > 0 ? `; ${waiting} already waiting` : "";
   if (format === "json") stdout.printJson({ queued, already_queued: waiting });

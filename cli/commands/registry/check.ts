@@ -2,7 +2,12 @@ import type { Projection } from "../../../core/catalog/projection.ts";
 import { InputError } from "../../../core/errors.ts";
 import { isWorse } from "../../../core/grading/rubric.ts";
 import { type Grade, GRADES } from "../../../core/model.ts";
-import { lookUp, scanCommandFor, type SourceMatch } from "../../../core/snapshots/lookup.ts";
+import {
+  type Lookup,
+  lookUp,
+  scanCommandFor,
+  type SourceMatch,
+} from "../../../core/snapshots/lookup.ts";
 import { printable } from "../../../core/text/printable.ts";
 import { shellWord } from "../../../core/text/shell_word.ts";
 import { detailOf } from "../../../registry/catalog/public_forms.ts";
@@ -15,7 +20,7 @@ import {
 import { type CommandDefinition, EXIT, oneOf, usageError } from "../../runtime/command.ts";
 import { printError } from "../../runtime/print_error.ts";
 import { stderr, stdout } from "../../runtime/terminal.ts";
-import { type Found, openAnsweringCatalog } from "./_answering_catalog.ts";
+import { type AnsweringCatalog, type Found, openAnsweringCatalog } from "./_answering_catalog.ts";
 
 interface Flags extends CatalogFlags, OutputFlags {
   failOn?: Grade;
@@ -55,10 +60,7 @@ const check: CommandDefinition<Flags> = {
     const found = await lookUp(catalog, query, options);
     const scanCommand = scanCommandFor(query, options);
     if (!found.server) {
-      const near = found.near.map((slug) => `"${slug}"`).join(", ");
-      const guess = near && `Did you mean ${near}? A near name is another server. `;
-      const message = `There is no such server in ${catalog.label}`;
-      printError(new InputError(message, `${guess}Grade this one with: ${scanCommand}`));
+      printError(missOf(found, catalog.label, scanCommand));
       return EXIT.failed;
     }
 
@@ -66,7 +68,8 @@ const check: CommandDefinition<Flags> = {
     const match = found.by === "source" ? found : undefined;
     stderr.print(printable(`Answered by ${catalog.label}.`));
     if (text) {
-      stdout.print(text.renderProjection(projection, stdout.paint, notesOn(match, scanCommand)));
+      const notes = [...notesOn(match, scanCommand), ...renewalOf(projection, catalog)];
+      stdout.print(text.renderProjection(projection, stdout.paint, notes));
     } else {
       const asked = match &&
         { asked_version: match.askedVersion ?? null, same_version: match.sameVersion };
@@ -78,15 +81,48 @@ const check: CommandDefinition<Flags> = {
 };
 export default check;
 
+function missOf(
+  { near, obstacle }: Extract<Lookup<Found>, { near: string[] }>,
+  label: string,
+  scanCommand: string,
+): InputError {
+  const slugs = near.map((slug) => `"${slug}"`).join(", ");
+  const [message, advice] = obstacle === "several"
+    ? [`Several servers in ${label} fit`, `Name one by its slug: ${slugs}. `]
+    : obstacle === "altered"
+    ? [
+      `This launch line may run other code than ${label} graded`,
+      `The package alone is ${slugs}. `,
+    ]
+    : [
+      `There is no such server in ${label}`,
+      slugs && `Did you mean ${slugs}? A near name is another server. `,
+    ];
+  return new InputError(message, `${advice}Grade this one with: ${scanCommand}`);
+}
+
+function renewalOf({ state, server }: Projection, { isSnapshot }: AnsweringCatalog): string[] {
+  if (server.status === "deleted" || (state !== "stale" && state !== "unscanned")) return [];
+  return [
+    isSnapshot
+      ? "For a fresh grade, scan it, or get a newer catalog with `mcp-trust snapshot pull`."
+      : `For a fresh grade, run: mcp-trust scan ${server.slug}`,
+  ];
+}
+
 function notesOn(match: SourceMatch<Found> | undefined, scanCommand: string): string[] {
   if (!match?.server.projection.scan) return [];
-  const { askedVersion, sameVersion, isRegistryAssumed, server } = match;
+  const { askedVersion, sameVersion, isRegistryAssumed, hasArguments, server } = match;
   const graded = server.package ? `version ${server.package.version}` : "what was scanned then";
   const notes = [];
   if (askedVersion && !sameVersion) {
-    notes.push(`This grade is of ${graded}, not of ${askedVersion}. Run: ${scanCommand}`);
+    const other = sameVersion === null ? "which may not be" : "not of";
+    notes.push(`This grade is of ${graded}, ${other} ${askedVersion}. Run: ${scanCommand}`);
   } else if (!askedVersion && server.package) {
     notes.push(`This grade is of ${graded}. A newer one may differ.`);
+  }
+  if (hasArguments) {
+    notes.push("It was scanned with the catalog's arguments. Yours may give it other tools.");
   }
   if (isRegistryAssumed) {
     notes.push(`This is the ${server.source.kind} package. The same name elsewhere is other code.`);

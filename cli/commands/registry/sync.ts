@@ -1,5 +1,4 @@
 import { InvalidArgumentError } from "commander";
-import { sourceDigest } from "../../../core/catalog/scanned_source.ts";
 import { plural } from "../../../core/strings.ts";
 import { printable } from "../../../core/text/printable.ts";
 import { DownloadError } from "../../../registry/catalog/download.ts";
@@ -66,10 +65,9 @@ const syncCommand: CommandDefinition<Flags> = {
     const counts = await sync(store, url, {
       full: flags.full ?? false,
       include: flags.include ?? [],
-      enqueue: queue && ((servers) =>
-        queue.add(servers.map(({ slug, source }) => (
-          { version: 1, slug, engine: "native", probe: false, source: sourceDigest(source) }
-        )))),
+      enqueue: queueing
+        ? (servers) => queue!.add(servers.map((one) => queueing.jobFor(one)))
+        : undefined,
       onPage: ({ rows }) => ++pages % PAGES_PER_NOTE === 0 && stderr.print(`Read ${rows} rows.`),
     }).catch((error) => {
       if (!(error instanceof DownloadError)) throw error;
@@ -86,7 +84,7 @@ const syncCommand: CommandDefinition<Flags> = {
           `${deleted} deleted, ${skipped} with nothing to scan.`,
       ));
       if (queue) stdout.print(`Queued ${plural(queued, "scan")}.\nNext: mcp-trust worker`);
-      else if (added + updated > 0) stdout.print("Next: mcp-trust scan --all");
+      else if (added + updated > 0) stdout.print("Next: mcp-trust scan --all --older-than 30");
     }
     return EXIT.passed;
   },
