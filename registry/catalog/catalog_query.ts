@@ -3,9 +3,10 @@ import type { Claim, Projection } from "../../core/catalog/projection.ts";
 import { GRADES } from "../../core/model.ts";
 import { byCodePoint } from "../../core/text/sorted_json.ts";
 import { type ListRow, listRowOf } from "./public_forms.ts";
+import { RowSet } from "./row_set.ts";
 import { folded, searchTerms } from "./search_terms.js";
 import { labelOfSource } from "./sources.ts";
-import { WordIndex } from "./word_index.ts";
+import { TextIndex } from "./text_index.ts";
 import { CAPABILITY_LABELS } from "./wording.ts";
 
 /** What a list shows and searches. It comes from the projection, so no filter can lift a mask. */
@@ -77,43 +78,50 @@ export function listRowIn(row: CatalogRow): ListRow {
 
 /** The rows of a catalog, ready to be searched many times. */
 export class CatalogIndex {
-  /** For each order, the rows and where each stands in `rows`. */
-  readonly #sorted = new Map<Sort, { rows: CatalogRow[]; places: number[] }>();
-  readonly #words: WordIndex;
+  readonly #orders = new Map<Sort, number[]>();
+  readonly #filters = new Map<string, RowSet>();
+  readonly #texts: TextIndex;
   /** How many servers show each grade. */
   readonly counts: ReadonlyMap<string, number>;
   readonly hasDemo: boolean;
 
-  /** @param earlier Lends its index of words, which a new scan leaves as it is. */
+  /** @param earlier Lends its index of texts, which a new scan leaves as it is. */
   constructor(readonly rows: readonly CatalogRow[], earlier?: CatalogIndex) {
     const groups = Map.groupBy(rows, ({ grade }) => grade);
     this.counts = new Map([...groups].map(([grade, group]) => [grade, group.length]));
     this.hasDemo = rows.some(({ provenance }) => provenance === "demo");
     const texts = rows.map(({ searchText }) => searchText);
-    this.#words = earlier && earlier.#words.isOf(texts) ? earlier.#words : new WordIndex(texts);
+    this.#texts = earlier && earlier.#texts.isOf(texts) ? earlier.#texts : new TextIndex(texts);
   }
 
-  /** Every match in order. Paging is the caller's. */
-  find({ q = "", capability, sort = "slug", ...query }: CatalogQuery): readonly CatalogRow[] {
-    const { rows, places } = this.#inOrder(sort);
-    const { words } = searchTerms(q);
-    const hits = words.length > 0 && this.#words.holding(words);
-    const found = hits ? rows.filter((_, index) => hits[places[index]!] === 1) : rows;
-    const fields = (["grade", "verdict", "transparency", "freshness"] as const)
-      .filter((field) => query[field]);
-    if (fields.length === 0 && !capability) return found;
-    return found.filter((row) =>
-      fields.every((field) => row[field] === query[field]) &&
-      (!capability || row.capabilities.includes(capability))
-    );
-  }
-
-  #inOrder(sort: Sort): { rows: CatalogRow[]; places: number[] } {
-    if (!this.#sorted.has(sort)) {
-      const places = orderOf(this.rows, sort);
-      this.#sorted.set(sort, { rows: places.map((place) => this.rows[place]!), places });
+  /** How many rows match, and the page of them that `offset` and `limit` choose. */
+  find(query: CatalogQuery): { total: number; rows: CatalogRow[] } {
+    const { q = "", capability, sort = "slug", offset = 0, limit = Infinity } = query;
+    const found = RowSet.intersection([
+      this.#filter(
+        `capability ${capability}`,
+        (row) => !capability || row.capabilities.includes(capability),
+      ),
+      ...(["grade", "verdict", "transparency", "freshness"] as const).filter((field) =>
+        query[field]
+      )
+        .map((field) =>
+          this.#filter(`${field} ${query[field]}`, (row) => row[field] === query[field])
+        ),
+      ...searchTerms(q).words.map((word) => this.#texts.including(word)),
+    ]);
+    if (!this.#orders.has(sort)) this.#orders.set(sort, orderOf(this.rows, sort));
+    const [order, total] = [this.#orders.get(sort)!, found.size];
+    const [places, end]: [number[], number] = [[], Math.min(total, offset + limit)];
+    for (let index = 0; places.length < end; index++) {
+      if (found.has(order[index]!)) places.push(order[index]!);
     }
-    return this.#sorted.get(sort)!;
+    return { total, rows: places.slice(offset).map((place) => this.rows[place]!) };
+  }
+
+  #filter(name: string, fits: (row: CatalogRow) => boolean): RowSet {
+    if (!this.#filters.has(name)) this.#filters.set(name, RowSet.where(this.rows, fits));
+    return this.#filters.get(name)!;
   }
 }
 

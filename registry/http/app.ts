@@ -77,14 +77,14 @@ export function registryApp({ catalog, site, access, snapshots, scan, onError }:
   app.get("/servers", async (c) => {
     const { data: query, error } = parseQuery(c.req.query());
     if (error) return refuseQuery(c, error);
-    const found = (await catalog.index()).find(query);
+    const { total, rows } = (await catalog.index()).find(query);
     const { offset = 0, limit = Infinity } = query;
-    const headers: Record<string, string> = { "x-total-count": String(found.length) };
-    if (offset + limit < found.length) {
+    const headers: Record<string, string> = { "x-total-count": String(total) };
+    if (offset + limit < total) {
       const next = new URLSearchParams({ ...c.req.query(), offset: String(offset + limit) });
       headers.link = `<${base}/servers?${next}>; rel="next"`;
     }
-    return send(c, json(found.slice(offset, offset + limit).map(listRowIn)), 200, headers);
+    return send(c, json(rows.map(listRowIn)), 200, headers);
   });
 
   const scanning = new Set<string>();

@@ -25,17 +25,16 @@ const GISTS = {
 
 /** A static site lists every server, and a script filters them. A served page needs no script. */
 export function catalogPage(site: Site, index: CatalogIndex, query: CatalogQuery = {}): string {
-  const found = index.find({ ...query, sort: query.sort ?? "name" });
   const { offset = 0, limit = site.builtAt ? Infinity : PAGE_SIZE } = query;
-  const rows = found.slice(offset, offset + limit);
+  const { total, rows } = index.find({ ...query, limit, sort: query.sort ?? "name" });
   const linkTo = (change: CatalogQuery): string => {
     const given = Object.entries({ ...query, ...change }).filter(([, value]) => value);
     const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
     return pathOf(site, "/") + (search.size > 0 ? `?${search}` : "");
   };
   const pageAt = (start: number): string => linkTo({ offset: start });
-  const slugRanks = site.builtAt && new Map(index.find({}).map((row, rank) => [row, rank]));
-  const isPastEnd = rows.length === 0 && found.length > 0;
+  const slugRanks = site.builtAt && new Map(index.find({}).rows.map((row, rank) => [row, rank]));
+  const isPastEnd = rows.length === 0 && total > 0;
   const lead = `${
     plural(index.rows.length, "MCP server")
   }, graded by the worst power that each hands an agent.`;
@@ -60,12 +59,12 @@ export function catalogPage(site: Site, index: CatalogIndex, query: CatalogQuery
         ))}
       </nav>
       <Filters site={site} query={query} />
-      <p class="count" role="status">{plural(found.length, "server")}</p>
+      <p class="count" role="status">{plural(total, "server")}</p>
       <ul class="servers">
         {rows.map((row) => <Row site={site} row={row} slugRank={slugRanks?.get(row)} />)}
       </ul>
-      {(found.length === 0 || site.builtAt) && (
-        <div class="empty" hidden={found.length > 0}>
+      {(total === 0 || site.builtAt) && (
+        <div class="empty" hidden={total > 0}>
           <p>
             No server matches. <a href={pathOf(site, "/")}>Show them all</a>, or grade it yourself:
           </p>
@@ -77,11 +76,11 @@ export function catalogPage(site: Site, index: CatalogIndex, query: CatalogQuery
           The list ends before this page. <a href={pageAt(0)}>Go to the first page</a>.
         </p>
       )}
-      {rows.length < found.length && !isPastEnd && (
+      {rows.length < total && !isPastEnd && (
         <nav class="pager" aria-label="Pages">
           {offset > 0 && <a rel="prev" href={pageAt(Math.max(0, offset - limit))}>Previous</a>}
           <span>{`${offset + 1} to ${offset + rows.length}`}</span>
-          {offset + limit < found.length && <a rel="next" href={pageAt(offset + limit)}>Next</a>}
+          {offset + limit < total && <a rel="next" href={pageAt(offset + limit)}>Next</a>}
         </nav>
       )}
     </>,
