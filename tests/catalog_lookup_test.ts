@@ -123,10 +123,10 @@ Deno.test("check says what stands between a question and the grade", async () =>
     [
       "--fail-on F -- npx notes@1 --write",
       3,
-      /2\.0\.0, which may not be 1\.[^]*catalog's arguments/,
+      /2\.0\.0, which may not be 1\.[^]*catalog's arguments[^]*\nNext: mcp-trust scan -- npx notes@1 --write\n/,
     ],
     ["npm:twin", 1, /Several servers[^]*"twin-a", "twin-b"/],
-    ["twin-a", 1, /run: mcp-trust scan twin-a/],
+    ["twin-a", 1, /Next: mcp-trust scan twin-a/],
     ["-- npx -p notes other", 1, /may run other code[^]*alone is "notes"/],
     ["npm:nodes", 1, /Did you mean "notes"/],
   ] as const;
@@ -144,9 +144,29 @@ Deno.test("the scan command for an unknown server holds no secret", () => {
       ["@harbor/notes", "npm:@harbor/notes"],
       ["https://me:hunter2@far.test/mcp?key=hunter2", "https://far.test/mcp"],
       ["npx -y notes 'a b'", "-- npx -y notes 'a b'"],
+      ["mcp-trust run --env KEY=hunter2 -- uvx notes", "-- uvx notes"],
+      ["image:harbor/notes", "image:harbor/notes"],
+      ["Harbor Notes", "PACKAGE_OR_URL"],
     ]
   ) assert.equal(scanCommandFor(query!), `mcp-trust scan ${command}`);
   assert.doesNotMatch(scanCommandFor("API_KEY=hunter2x npx notes --token hunter2y"), /hunter2/);
+});
+
+Deno.test("a guarded line is the server behind it, and the nearest name comes first", async () => {
+  const servers = [
+    ["clarity", "@harbor/clarity-mcp-server"],
+    ["notes-plus", "@other/notes-plus"],
+    ["notes", "@notes/mcp"],
+    ["github", "@other/server-github"],
+  ].map(([slug, reference]) => serverOf(slug!, npm(reference!)));
+  const catalog = { under: () => servers, names: () => servers };
+  const slugOf = async (line: string) => (await lookUp(catalog, line)).server?.slug;
+  assert.equal(await slugOf("mcp-trust run --mount . --env KEY -- npx -y @notes/mcp"), "notes");
+  assert.equal(await slugOf("mcp-trust run --env NODE_OPTIONS -- npx -y @notes/mcp"), undefined);
+  assert.deepEqual(await lookUp(catalog, "https://github.com/harbor/notes-mcp"), {
+    near: ["notes", "clarity", "notes-plus"],
+  });
+  assert.deepEqual(await lookUp(catalog, "npm:github"), { near: ["github"] });
 });
 
 const generated = (count: number) =>

@@ -6,16 +6,15 @@ import { redactorFor, type Source } from "../targets/target.ts";
 import { redactTokens } from "../text/secrets.ts";
 import { shellWord } from "../text/shell_word.ts";
 import { closestWord } from "../text/suggest.ts";
-import { isPlainLaunch } from "./plain_launch.ts";
+import { isPlainLaunch, withoutGuard } from "./plain_launch.ts";
 
 const NEAR_MATCHES = 5;
 /** Up to this many names, each is compared with an unknown one. */
 const COMPARED_IN_FULL = 1000;
 /** Nearly every name has these, so they tell nothing apart. */
 const FILLER = new Set(
-  "mcp server npm pypi npx uvx modelcontextprotocol latest https www com npmjs org github".split(
-    " ",
-  ),
+  ("mcp server npm pypi npx uvx docker run image modelcontextprotocol latest https www com npmjs " +
+    "org github").split(" "),
 );
 
 /** Which code or endpoint is meant. The same name in two registries is two different things. */
@@ -118,7 +117,9 @@ export function scanCommandFor(query: string, { asCommand = false }: LookupOptio
   const text = tidy(query);
   const [asked, other] = coordinatesOf(text, asCommand);
   if (asked?.kind === "remote") return `mcp-trust scan ${shellWord(redactTokens(asked.name))}`;
-  if (asCommand || /\s/.test(text)) {
+  // Words with nothing of a command in them are a title.
+  const isTitle = !asCommand && !asked && /^[A-Z][\p{L}\d ]*$/u.test(text);
+  if (!isTitle && (asCommand || /\s/.test(text))) {
     const words = splitCommandLine(text) ?? [];
     try {
       const hide = redactorFor(parseLaunchLine(words));
@@ -130,13 +131,14 @@ export function scanCommandFor(query: string, { asCommand = false }: LookupOptio
       throw error;
     }
   }
+  if (/^(?:image:|\.{0,2}\/)/.test(text)) return `mcp-trust scan ${shellWord(redactTokens(text))}`;
   if (!asked || asked.kind === "registry") return "mcp-trust scan PACKAGE_OR_URL";
   const hasPrefix = !other && /^\w+:/.test(text);
   return `mcp-trust scan ${shellWord(hasPrefix ? text : `${asked.kind}:${text}`)}`;
 }
 
 function tidy(query: string): string {
-  return query.replace(/\\\r?\n/g, " ").replace(/\s*==\s*/, "==").trim();
+  return withoutGuard(query.replace(/\\\r?\n/g, " ").replace(/\s*==\s*/, "==").trim());
 }
 
 function coordinatesOf(text: string, asCommand: boolean = false): Coordinate[] {
@@ -192,24 +194,31 @@ function fromSource(read: () => Source): Coordinate[] {
 }
 
 function nearSlugs(servers: readonly Named[], text: string): string[] {
-  const wordsOf = (name: string): string[] =>
-    (name.toLowerCase().match(/[a-z\d]{3,}/g) ?? []).filter((word) => !FILLER.has(word));
-  const asked = [...new Set(wordsOf(text))].slice(0, 16);
+  const wordsOf = (
+    name: string,
+  ): string[] => [...new Set(name.toLowerCase().match(/[a-z\d]{3,}/g))];
+  const given = wordsOf(text).slice(0, 16);
+  const telling = given.filter((word) => !FILLER.has(word));
+  // Where there is nothing else, the last word is what is meant, as in "github".
+  const asked = telling.length > 0 ? telling : given.slice(-1);
   if (asked.length === 0) return [];
   // A slip seldom spoils both ends of a word, and this spares most of a large catalog.
   const ends = new RegExp(
     asked.flatMap((word) => [word.slice(0, 3), word.slice(-3)]).join("|"),
     "i",
   );
-  const candidates = servers.filter(({ slug, source }) =>
-    servers.length <= COMPARED_IN_FULL || ends.test(slug) || ends.test(source.reference)
-  );
+  const candidates = servers.length <= COMPARED_IN_FULL
+    ? servers
+    : servers.filter(({ slug, source }) => ends.test(slug) || ends.test(source.reference));
   return candidates.map(({ slug, source }) => {
-    const words = [...new Set(wordsOf(`${slug} ${source.reference}`))];
+    const words = wordsOf(`${slug} ${source.reference}`)
+      .filter((word) => !FILLER.has(word) || asked.includes(word));
     const isClose = (word: string): boolean =>
       word.length > 4 && (words.join("").includes(word) || Boolean(closestWord(word, words)));
     const points = asked.map((word) => words.includes(word) ? 2 : isClose(word) ? 1 : 0);
-    return { slug, score: points.reduce<number>((sum, point) => sum + point, 0) };
-  }).filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)
+    return { slug, score: points.reduce<number>((sum, point) => sum + point, 0), words };
+  }).filter(({ score }) => score > 0)
+    // Of two that share as much, the one with less besides is nearer.
+    .sort((a, b) => b.score - a.score || a.words.length - b.words.length)
     .slice(0, NEAR_MATCHES).map(({ slug }) => slug);
 }

@@ -70,10 +70,12 @@ export function catalogRowOf(projection: Projection): CatalogRow {
   };
 }
 
-export function listRowIn(row: CatalogRow): ListRow {
-  const { state: _a, expires_at: _b, description: _c, source: _d, ...rest } = row;
-  const { capabilities: _e, searchText: _f, ...listed } = rest;
-  return listed;
+export function listRowIn(row: CatalogRow): ListRow & Pick<CatalogRow, "status"> {
+  const { slug, name, grade, transparency, composite, scanned_at, provenance } = row;
+  const { stale, masked, freshness, verdict, danger_score, status } = row;
+  return {
+    slug, name, grade, transparency, composite, scanned_at, provenance, stale, masked, freshness, verdict, danger_score, status,
+  };
 }
 
 /** The rows of a catalog, ready to be searched many times. */

@@ -1,5 +1,5 @@
 // A catalog of 30,000 servers and 60,000 scans beside one of 100 and 200, over real HTTP.
-// `deno run -A tests/bench/registry.ts [SERVERS]`. Costs are read from /proc, so it needs Linux.
+// `deno run -A tests/bench/registry.ts [SERVERS]`. Every cost is processor time, from /proc, so it needs Linux.
 import { join } from "node:path";
 import { NOT_LAUNCHED } from "../../core/evidence.ts";
 import { parseSavedSurface } from "../../core/grading/saved_surface.ts";
@@ -10,10 +10,10 @@ import { resultOf } from "../../scanners/scan/results.ts";
 import { folderWith, ROOT, spawnProgram } from "../support/cli.ts";
 import { fillCatalog, listening, runSql, serverOf } from "../support/registry.ts";
 import { bundleInto } from "../support/shipped.ts";
-import { execute, race, report } from "./measure.ts";
+import { execute, report } from "./measure.ts";
 
 const [SMALL, LARGE] = [100, Number(Deno.args[0] ?? 30_000)];
-const [SCANS_EACH, CONNECTIONS, LOOK_UPS, PAGES, ROUNDS] = [2, 32, 4000, 100, 3];
+const [SCANS_EACH, CONNECTIONS, LOOK_UPS, PAGES, ROUNDS, CHECKS] = [2, 32, 4000, 100, 3, 7];
 const TOPICS = "notes files mail charts tickets builds maps invoices logs photos".split(" ");
 const BARE = `import { Hono } from "hono";
   const app = new Hono().get("/servers/:slug", (c) => c.json({ slug: c.req.param("slug") }));
@@ -74,9 +74,9 @@ function cpuMilliseconds(pid: number) {
     .reduce((sum, { name }) => sum + parseInt(procFile(pid, `task/${name}/schedstat`)) / 1e6, 0);
 }
 
-/** The high-water mark, or the present size where the kernel keeps none. */
+/** The high-water mark. */
 const megabytes = (pid: number) =>
-  Number(procFile(pid, "status").match(/Vm(?:HWM|RSS):\s*(\d+)/)![1]) * 1024 / 1e6;
+  Number(procFile(pid, "status").match(/VmHWM:\s*(\d+)/)![1]) * 1024 / 1e6;
 
 async function ask(count: number, urlOf: (index: number) => string) {
   let next = 0;
@@ -89,10 +89,15 @@ async function ask(count: number, urlOf: (index: number) => string) {
   }));
 }
 
+/** The processor time of the commands that `work` runs to their end. */
 async function milliseconds(work: () => Promise<unknown>) {
-  const start = performance.now();
+  const ofChildren = () => {
+    const [user, system] = procFile(Deno.pid, "stat").split(") ")[1]!.split(" ").slice(13, 15);
+    return (Number(user) + Number(system)) * 10;
+  };
+  const start = ofChildren();
   await work();
-  return performance.now() - start;
+  return ofChildren() - start;
 }
 
 function compare(what: string, cost: { small: number; large: number }) {
@@ -218,7 +223,12 @@ for (const from of ["a snapshot", "a database"]) {
         cwd: folder.path,
         accept: [exit],
       });
-    compare(`${what} in ${from}`, await race({ small: check(SMALL), large: check(LARGE) }));
+    const cost = { small: 0, large: 0 };
+    for (let run = 0; run < CHECKS; run++) {
+      cost.small += await milliseconds(check(SMALL)) / CHECKS;
+      cost.large += await milliseconds(check(LARGE)) / CHECKS;
+    }
+    compare(`${what} in ${from}`, cost);
   }
 }
 

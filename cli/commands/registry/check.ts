@@ -11,6 +11,7 @@ import {
 import { printable } from "../../../core/text/printable.ts";
 import { shellWord } from "../../../core/text/shell_word.ts";
 import { detailOf } from "../../../registry/catalog/public_forms.ts";
+import { labelOfSource } from "../../../registry/catalog/sources.ts";
 import {
   type CatalogFlags,
   defineCatalogFlags,
@@ -66,16 +67,18 @@ const check: CommandDefinition<Flags> = {
 
     const { projection } = found.server;
     const match = found.by === "source" ? found : undefined;
+    const isOtherVersion = match?.askedVersion !== undefined && !match.sameVersion;
     stderr.print(printable(`Answered by ${catalog.label}.`));
     if (text) {
-      const notes = [...notesOn(match, scanCommand), ...renewalOf(projection, catalog)];
-      stdout.print(text.renderProjection(projection, stdout.paint, notes));
+      stdout.print(text.renderProjection(projection, stdout.paint, notesOn(match)));
+      // Not wrapped, so that it can be copied.
+      const next = isOtherVersion ? scanCommand : renewalOf(projection, catalog);
+      if (next) stdout.print(`\nNext: ${printable(next)}`);
     } else {
       const asked = match &&
         { asked_version: match.askedVersion ?? null, same_version: match.sameVersion };
       stdout.printJson({ ...detailOf(projection), catalog: catalog.label, match: asked });
     }
-    const isOtherVersion = match?.askedVersion !== undefined && !match.sameVersion;
     return exitCodeOf(projection, isOtherVersion, flags.failOn);
   },
 };
@@ -101,23 +104,24 @@ function missOf(
   return new InputError(message, `${advice}Grade this one with: ${scanCommand}`);
 }
 
-function renewalOf({ state, server }: Projection, { isSnapshot }: AnsweringCatalog): string[] {
-  if (server.status === "deleted" || (state !== "stale" && state !== "unscanned")) return [];
-  return [
-    isSnapshot
-      ? "For a fresh grade, scan it, or get a newer catalog with `mcp-trust snapshot pull`."
-      : `For a fresh grade, run: mcp-trust scan ${server.slug}`,
-  ];
+function renewalOf(
+  { state, server }: Projection,
+  { isSnapshot }: AnsweringCatalog,
+): string | undefined {
+  if (server.status === "deleted" || (state !== "stale" && state !== "unscanned")) return undefined;
+  if (!isSnapshot) return `mcp-trust scan ${server.slug}`;
+  const target = shellWord(labelOfSource(server.source));
+  return `mcp-trust scan ${target}, or mcp-trust snapshot pull for a newer catalog`;
 }
 
-function notesOn(match: SourceMatch<Found> | undefined, scanCommand: string): string[] {
+function notesOn(match: SourceMatch<Found> | undefined): string[] {
   if (!match?.server.projection.scan) return [];
   const { askedVersion, sameVersion, isRegistryAssumed, hasArguments, server } = match;
   const graded = server.package ? `version ${server.package.version}` : "what was scanned then";
   const notes = [];
   if (askedVersion && !sameVersion) {
     const other = sameVersion === null ? "which may not be" : "not of";
-    notes.push(`This grade is of ${graded}, ${other} ${askedVersion}. Run: ${scanCommand}`);
+    notes.push(`This grade is of ${graded}, ${other} ${askedVersion}.`);
   } else if (!askedVersion && server.package) {
     notes.push(`This grade is of ${graded}. A newer one may differ.`);
   }
