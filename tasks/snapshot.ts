@@ -5,6 +5,7 @@ import { stderr } from "../cli/runtime/terminal.ts";
 import { dayOf } from "../core/catalog/time.ts";
 import { RULES_VERSION } from "../core/rules_version.ts";
 import { indexedReader } from "../core/snapshots/indexed.ts";
+import { slugsOf } from "../core/snapshots/reader.ts";
 import { BUILT_IN_CATALOG } from "../registry/catalog/built_in_catalog.ts";
 import { readJson, readText, writeAtomically } from "../scanners/system/files.ts";
 import { createScratch } from "../scanners/system/scratch.ts";
@@ -62,7 +63,7 @@ async function scan(): Promise<string[]> {
   if (code !== 0) stop("It could not be built");
   const text = readText(draft);
   const built = new Set(
-    indexedReader((from, to) => text.slice(from, to)).names().map(({ slug }) => slug),
+    slugsOf(indexedReader((from, to) => text.slice(from, to))),
   );
   return SLUGS.filter((slug) => !built.has(slug));
 }

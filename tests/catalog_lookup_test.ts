@@ -159,7 +159,10 @@ Deno.test("a guarded line is the server behind it, and the nearest name comes fi
     ["notes", "@notes/mcp"],
     ["github", "@other/server-github"],
   ].map(([slug, reference]) => serverOf(slug!, npm(reference!)));
-  const catalog = { under: () => servers, names: () => servers };
+  const catalog = {
+    under: () => servers,
+    nameLines: () => servers.map(({ slug, source }) => `${slug} ${source.reference}`),
+  };
   const slugOf = async (line: string) => (await lookUp(catalog, line)).server?.slug;
   assert.equal(await slugOf("mcp-trust run --mount . --env KEY -- npx -y @notes/mcp"), "notes");
   assert.equal(await slugOf("mcp-trust run --env NODE_OPTIONS -- npx -y @notes/mcp"), undefined);
@@ -189,6 +192,7 @@ Deno.test("version 3 answers a look-up from a few of its lines", async () => {
     }
   }
   assert.equal((await lookUp(reader, "pypi:p1")).server, undefined);
+  assert.deepEqual(await lookUp(reader, "pypi:p999"), { near: ["s-999"] });
   assert.equal([...reader.records()].length, 1000);
 });
 

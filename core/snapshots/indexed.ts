@@ -102,9 +102,9 @@ export function indexedReader(read: ReadRange): SnapshotReader {
     under: (keys) =>
       [...new Map(keys.flatMap((key) => [...entriesOf(key)]))]
         .map(([offset, length]) => JSON.parse(read(offset, offset + length))),
-    names: () =>
+    nameLines: () =>
       JSON.parse(read(start.names, start.records))
-        .map(([slug, kind, reference]: string[]) => ({ slug, source: { kind, reference } })),
+        .map((name: string[]) => `${name[0]} ${name[2]}`),
     *records(): Generator<SnapshotServer> {
       for (const line of linesFrom(read, start.records)) yield JSON.parse(line);
     },

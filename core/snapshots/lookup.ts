@@ -5,17 +5,8 @@ import { parseLaunchLine, splitCommandLine } from "../targets/launch_line.ts";
 import { redactorFor, type Source } from "../targets/target.ts";
 import { redactTokens } from "../text/secrets.ts";
 import { shellWord } from "../text/shell_word.ts";
-import { closestWord } from "../text/suggest.ts";
+import { NEAR_MATCHES, nearSlugs } from "./near_names.ts";
 import { isPlainLaunch, withoutGuard } from "./plain_launch.ts";
-
-const NEAR_MATCHES = 5;
-/** Up to this many names, each is compared with an unknown one. */
-const COMPARED_IN_FULL = 1000;
-/** Nearly every name has these, so they tell nothing apart. */
-const FILLER = new Set(
-  ("mcp server npm pypi npx uvx docker run image modelcontextprotocol latest https www com npmjs " +
-    "org github").split(" "),
-);
 
 /** Which code or endpoint is meant. The same name in two registries is two different things. */
 interface Coordinate {
@@ -35,7 +26,8 @@ export type Findable = Named & { package?: { version: string } | null };
 /** A snapshot or a database. */
 export interface Searchable<Server extends Findable> {
   under(keys: readonly string[]): Server[] | Promise<Server[]>;
-  names(): Named[] | Promise<Named[]>;
+  /** A line for each server: its slug, a space, and its source. */
+  nameLines(): string[] | Promise<string[]>;
 }
 
 export interface SourceMatch<Server> {
@@ -109,7 +101,7 @@ export async function lookUp<Server extends Findable>(
     const near = matches.slice(0, NEAR_MATCHES).map(({ server }) => server.slug);
     return { near, obstacle: asked[0]!.isAltered ? "altered" : "several" };
   }
-  return { near: nearSlugs(await catalog.names(), asked[0]?.name ?? text) };
+  return { near: nearSlugs(await catalog.nameLines(), asked[0]?.name ?? text) };
 }
 
 /** The command that grades what was asked about, with its secrets left out. */
@@ -191,34 +183,4 @@ function fromSource(read: () => Source): Coordinate[] {
   }
   const url = source.kind === "remote" && URL.parse(source.url);
   return url ? [{ kind: "remote", name: url.origin + url.pathname.replace(/\/$/, "") }] : [];
-}
-
-function nearSlugs(servers: readonly Named[], text: string): string[] {
-  const wordsOf = (
-    name: string,
-  ): string[] => [...new Set(name.toLowerCase().match(/[a-z\d]{3,}/g))];
-  const given = wordsOf(text).slice(0, 16);
-  const telling = given.filter((word) => !FILLER.has(word));
-  // Where there is nothing else, the last word is what is meant, as in "github".
-  const asked = telling.length > 0 ? telling : given.slice(-1);
-  if (asked.length === 0) return [];
-  // A slip seldom spoils both ends of a word, and this spares most of a large catalog.
-  const ends = new RegExp(
-    asked.flatMap((word) => [word.slice(0, 3), word.slice(-3)]).join("|"),
-    "i",
-  );
-  const candidates = servers.length <= COMPARED_IN_FULL
-    ? servers
-    : servers.filter(({ slug, source }) => ends.test(slug) || ends.test(source.reference));
-  return candidates.map(({ slug, source }) => {
-    const words = wordsOf(`${slug} ${source.reference}`)
-      .filter((word) => !FILLER.has(word) || asked.includes(word));
-    const isClose = (word: string): boolean =>
-      word.length > 4 && (words.join("").includes(word) || Boolean(closestWord(word, words)));
-    const points = asked.map((word) => words.includes(word) ? 2 : isClose(word) ? 1 : 0);
-    return { slug, score: points.reduce<number>((sum, point) => sum + point, 0), words };
-  }).filter(({ score }) => score > 0)
-    // Of two that share as much, the one with less besides is nearer.
-    .sort((a, b) => b.score - a.score || a.words.length - b.words.length)
-    .slice(0, NEAR_MATCHES).map(({ slug }) => slug);
 }

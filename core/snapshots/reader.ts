@@ -1,4 +1,4 @@
-import { keysOfServer, type Named } from "../catalog/search_keys.ts";
+import { keysOfServer } from "../catalog/search_keys.ts";
 import type { Snapshot, SnapshotServer } from "./snapshot.ts";
 
 /** An admitted snapshot of either version. */
@@ -8,15 +8,20 @@ export interface SnapshotReader {
   server_count: number;
   /** The records that are filed under any of these keys. */
   under(keys: readonly string[]): SnapshotServer[];
-  names(): Named[];
+  /** A line for each server: its slug, a space, and its source. */
+  nameLines(): string[];
   records(): Iterable<SnapshotServer>;
+}
+
+export function slugsOf(snapshot: SnapshotReader): string[] {
+  return snapshot.nameLines().map((line) => line.split(" ")[0]!);
 }
 
 export function readerOf({ servers, ...head }: Snapshot): SnapshotReader {
   return {
     ...head,
     under: (keys) => servers.filter((one) => keysOfServer(one).some((key) => keys.includes(key))),
-    names: () => servers,
+    nameLines: () => servers.map(({ slug, source }) => `${slug} ${source.reference}`),
     records: () => servers,
   };
 }

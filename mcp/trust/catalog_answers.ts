@@ -4,7 +4,7 @@ import type { Grade, Transparency, Verdict } from "../../core/model.ts";
 import { entryOf } from "../../core/snapshots/entry.ts";
 import { ageInDays } from "../../core/snapshots/figures.ts";
 import type { LookupOptions, SourceMatch } from "../../core/snapshots/lookup.ts";
-import type { SnapshotReader } from "../../core/snapshots/reader.ts";
+import { slugsOf, type SnapshotReader } from "../../core/snapshots/reader.ts";
 import type { Refusal } from "../../core/snapshots/refusal.ts";
 import { SNAPSHOT_LIMITS, type SnapshotServer } from "../../core/snapshots/snapshot.ts";
 import { relayRecord, type Screen } from "./relay.ts";
@@ -109,7 +109,7 @@ export async function checkServer(
       "A near match is another server. Grade this one with `mcp-trust scan`, or check_tools.",
     scan_command: screen(scanCommandFor(query, options)),
     near_matches: found.near.length > 0 ? found.near.map(screen) : undefined,
-    known_slugs: isSmall ? snapshot.names().map(({ slug }) => slug) : undefined,
+    known_slugs: isSmall ? slugsOf(snapshot) : undefined,
     catalog: label,
   };
 }

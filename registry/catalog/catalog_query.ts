@@ -74,7 +74,19 @@ export function listRowIn(row: CatalogRow): ListRow & Pick<CatalogRow, "status">
   const { slug, name, grade, transparency, composite, scanned_at, provenance } = row;
   const { stale, masked, freshness, verdict, danger_score, status } = row;
   return {
-    slug, name, grade, transparency, composite, scanned_at, provenance, stale, masked, freshness, verdict, danger_score, status,
+    slug,
+    name,
+    grade,
+    transparency,
+    composite,
+    scanned_at,
+    provenance,
+    stale,
+    masked,
+    freshness,
+    verdict,
+    danger_score,
+    status,
   };
 }
 

@@ -7,7 +7,7 @@ import {
   SLUG,
 } from "../../core/catalog/records.ts";
 import { sourceDigest } from "../../core/catalog/scanned_source.ts";
-import { keysOfServer, type Named } from "../../core/catalog/search_keys.ts";
+import { keysOfServer } from "../../core/catalog/search_keys.ts";
 import { normalTime } from "../../core/catalog/time.ts";
 import type { Connection } from "./connection.ts";
 import { storeError } from "./failures.ts";
@@ -143,21 +143,17 @@ export class Store implements AsyncDisposable {
     return rows.map(({ slug }) => String(slug));
   }
 
-  /** Every server's slug, and its source as its key spells it: enough to find near names. */
-  async names(): Promise<Named[]> {
-    if (!this.#hasKeys) return await this.servers();
+  /** A line for each server: its slug, a space, and its source as its key spells it. */
+  async nameLines(): Promise<string[]> {
+    if (!this.#hasKeys) {
+      return (await this.servers()).map(({ slug, source }) => `${slug} ${source.reference}`);
+    }
     // One cell is read several times sooner than a row for each server.
-    const lines = sql<string | null>`string_agg(slug || ' ' || source_key, ${sql.lit("\n")})`;
-    const { names } = await this.#use(({ db }) =>
-      db.selectFrom("servers").select(lines.as("names")).executeTakeFirstOrThrow()
+    const all = sql<string | null>`string_agg(slug || ' ' || source_key, ${sql.lit("\n")})`;
+    const { lines } = await this.#use(({ db }) =>
+      db.selectFrom("servers").select(all.as("lines")).executeTakeFirstOrThrow()
     );
-    return Array.from(
-      (names ?? "").matchAll(/^([a-z\d-]+) (\w+):(.*)/gm),
-      ([, slug, kind, reference]) => ({
-        slug: slug!,
-        source: { kind: kind!, reference: reference! },
-      }),
-    );
+    return lines?.split("\n") ?? [];
   }
 
   /** What an MCP Registry last listed under these names, as it was sent. */

@@ -23,6 +23,10 @@ export async function storeContract(
     const newest = scanOf("ab", { grade: "C", scanned_at: "2030-03-01T00:00:00.000001Z" });
     await store.addScans([newest, scanOf("ab", { grade: "A" }), scanOf("ab", { grade: "B" })]);
     assert.deepEqual(await store.slugs(), slugs);
+    assert.deepEqual(
+      (await store.nameLines()).sort(),
+      slugs.map((one) => `${one} npm:${one}-package`),
+    );
     assert.deepEqual(await grades("ab"), ["C", "B", "A"]);
     assert.deepEqual((await store.entry("ab", 1))!.scans, [newest]);
   });

@@ -52,7 +52,7 @@ export async function openAnsweringCatalog(flags: CatalogFlags): Promise<Answeri
       : undefined,
     under: (keys) =>
       snapshot.under(keys).map((one) => foundOf(project(entryOf(one), { masks, now }))),
-    names: snapshot.names,
+    nameLines: snapshot.nameLines,
     async [Symbol.asyncDispose]() {},
   };
 }
@@ -69,7 +69,7 @@ async function openDatabase(flags: CatalogFlags): Promise<AnsweringCatalog> {
         store.entries({ slugs: await store.slugsUnder(keys) }),
         (entry) => foundOf(project(entry, viewpoint)),
       ),
-    names: () => store.names(),
+    nameLines: () => store.nameLines(),
     [Symbol.asyncDispose]: () => catalog[Symbol.asyncDispose](),
   };
 }
