@@ -97,8 +97,7 @@ function fromJson(text: string, file: string): Parsed {
 }
 
 async function fromYaml(text: string, file: string): Promise<Parsed> {
-  const { isMap, isNode, LineCounter } = await import("yaml");
-  const { keyOf, readYaml } = await import("./yaml.ts");
+  const { isMap, isNode, keyOf, LineCounter, readYaml } = await import("./yaml.ts");
   const refuse = (cause: string, offset: number = 0): InputError =>
     syntaxError("YAML", file, text, { cause, offset });
   // The parser's own messages may quote the text.

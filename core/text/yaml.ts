@@ -14,6 +14,9 @@ import {
 } from "yaml";
 import { LIMITS } from "../limits.ts";
 
+// In a bundle, a lazy import of this CommonJS package has no named exports.
+export { isMap, isNode, LineCounter } from "yaml";
+
 export const MOST_ALIASED = 10_000;
 export const TOO_DEEP = `It nests over ${LIMITS.nesting} levels`;
 
