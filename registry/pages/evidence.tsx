@@ -23,9 +23,13 @@ function worstPlace({ capabilities }: ScanDetails["tools"][number]): number {
 export function Matrix({ scan: { details, evidence } }: { scan: ScanRecord }): Html | null {
   const tools = details?.tools ?? evidence?.tools.map(({ name }) => ({ name, capabilities: [] }));
   if (!tools) return null;
-  const powerful = tools.filter(({ capabilities }) => capabilities.length > 0)
+  const powerful = tools
+    .filter(({ capabilities }) =>
+      capabilities.some(({ kind }) => Object.hasOwn(CAPABILITY_LABELS, kind))
+    )
     .sort((a, b) => worstPlace(a) - worstPlace(b));
   const plain = tools.filter(({ capabilities }) => capabilities.length === 0);
+  const unclassified = [...new Set(tools).difference(new Set([...powerful, ...plain]))];
   const columns = Object.entries(CAPABILITY_LABELS).filter(([kind]) =>
     powerful.some(({ capabilities }) => capabilities.some((one) => one.kind === kind))
   );
@@ -71,6 +75,12 @@ export function Matrix({ scan: { details, evidence } }: { scan: ScanRecord }): H
               </span>
             ))}
           </p>
+        </>
+      )}
+      {unclassified.length > 0 && (
+        <>
+          <p class="fine">It is unknown what these can do, as their definitions do not say:</p>
+          <p class="tags">{unclassified.map(({ name }) => <code>{printable(name)}</code>)}</p>
         </>
       )}
       {plain.length > 0 && (

@@ -23,7 +23,8 @@ header, main, footer { padding-inline: max(1rem, 50% - 34rem); }
 header, footer { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: .4rem 2rem; }
 header { padding-block: .8rem; background: var(--card); border-bottom: 1px solid var(--line); }
 header a { color: var(--soft); text-decoration: none; font-size: .92rem; padding-block: .3rem; }
-header nav { display: flex; flex-wrap: wrap; gap: 0 1.25rem; }
+header nav { display: flex; flex-wrap: wrap; gap: 0 clamp(.5rem, 3vw, 1.25rem); }
+time { white-space: nowrap; }
 header a:hover, header a[aria-current] { color: var(--ink); }
 header a[aria-current] { box-shadow: 0 2px var(--accent); }
 header .brand { display: flex; align-items: center; gap: .5rem; color: var(--ink); font-weight: 700; font-size: 1.1rem; }

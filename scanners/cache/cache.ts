@@ -13,7 +13,7 @@ import { removeTree, rename, statOf } from "../system/files.ts";
 import { claimFolder } from "../system/folder_lock.ts";
 import { cacheFolder } from "../system/machine.ts";
 import { createScratch, removeAbandonedDrafts } from "../system/scratch.ts";
-import { entriesOfCache, type Entry, type Kind, KINDS } from "./entries.ts";
+import { entriesOfCache, type Entry, type Kind, KINDS, sizeOfPackage } from "./entries.ts";
 
 export interface CacheUsage {
   folder: string;
@@ -41,13 +41,25 @@ export function cacheUsage(): CacheUsage {
   return { folder: cacheFolder(), limit_bytes: cacheLimit(), bytes: bytesOf(entries), kinds };
 }
 
-/** Removes what was used longest ago until the cache fits. Guarded servers' packages stay. */
-export function trimCache(limit: number): void {
+/** Measuring reads every entry, which a worker must not do for each package that it stores. */
+const MEASURE_EVERY_MS = 30_000;
+let measured: { folder: string; bytes: number; at: number } | undefined;
+
+/**
+ * Removes what was used longest ago until the cache fits. Guarded servers' packages stay.
+ *
+ * @param added The package that has just been stored.
+ */
+export function trimCache(limit: number, added: string): void {
+  if (measured?.folder === cacheFolder() && performance.now() - measured.at < MEASURE_EVERY_MS) {
+    measured.bytes += sizeOfPackage(added);
+    if (measured.bytes <= limit) return;
+  }
   const entries = entriesOfCache().sort((a, b) => a.usedAt - b.usedAt);
-  let excess = bytesOf(entries) - limit;
+  measured = { folder: cacheFolder(), bytes: bytesOf(entries), at: performance.now() };
   for (const entry of entries) {
-    if (excess <= 0) return;
-    if (entry.kind !== "guarded" && evict(entry)) excess -= entry.bytes;
+    if (measured.bytes <= limit) return;
+    if (entry.kind !== "guarded" && evict(entry)) measured.bytes -= entry.bytes;
   }
 }
 

@@ -66,7 +66,7 @@ function pathsIn(part: string, pattern: RegExp): string[] {
 }
 
 /** A stored folder never changes, so it is measured once. */
-function sizeOfPackage(folder: string): number {
+export function sizeOfPackage(folder: string): number {
   const record = cacheRecord<number>("sizes", basename(folder));
   let bytes = record.read();
   if (bytes === undefined) {

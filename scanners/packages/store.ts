@@ -37,7 +37,7 @@ export async function storedFolder(
     if (!statOf(folder)) throw error; // Otherwise another scan got there first.
   });
   holdForLaunch(folder);
-  trimCache(limit);
+  trimCache(limit, folder);
   return folder;
 }
 

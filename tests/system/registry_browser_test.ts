@@ -29,6 +29,7 @@ Deno.test("a visitor searches, filters and opens a server", async (t) => {
     ],
     [1, 2].map((major) =>
       packageScanOf("notes", "@harbor/notes", `${major}.0.0`, {
+        kinds: ["unclassified"],
         facts: major === 2 ? ["host new.example"] : [],
         scanned_at: new Date(Date.now() - (3 - major) * 86_400_000).toISOString(),
       })
@@ -111,6 +112,7 @@ Deno.test("a visitor searches, filters and opens a server", async (t) => {
       await page.waitForURL(/servers\/notes/);
       assert.match(await textOf("#history"), /1\.0\.0 to 2\.0\.0\. Gained: host new\.example/);
       assert.doesNotMatch(await textOf("#history"), /Nothing changed/);
+      assert.match(await textOf("#tools"), /unknown what these can do.*\s+note/);
       const launch = "--env KEY -- npx -y @harbor/notes@2.0.0";
       assert.equal(await textOf("#dispute pre"), `mcp-trust scan --verbose ${launch}`);
       assert.match(await textOf("#dispute"), /Publish your own result/);
