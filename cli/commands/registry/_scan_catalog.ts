@@ -78,7 +78,7 @@ export async function scanCatalog(
     gates: reporter.gates,
     showProgress,
   });
-  const isBrief = flags.all && !flags.verbose && (flags.format ?? "text") === "text";
+  const isBrief = (flags.all || days) && !flags.verbose && (flags.format ?? "text") === "text";
   return unlessMissing(
     isBrief ? printBriefly(checked) : await reporter.print({ checked, problems: [] }),
   );
