@@ -6,7 +6,7 @@ import { parseSavedSurface } from "../../core/grading/saved_surface.ts";
 import type { GradedResult } from "../../core/model.ts";
 import { scanRecordOf } from "../../registry/scanning/scan_record.ts";
 import { SCAN_COLUMNS } from "../../registry/store/rows.ts";
-import { resultOf } from "../../scanners/scan/results.ts";
+import { gradedResultOf } from "../../scanners/scan/results.ts";
 import { folderWith, ROOT, spawnProgram } from "../support/cli.ts";
 import { fillCatalog, listening, runSql, serverOf } from "../support/registry.ts";
 import { bundleInto } from "../support/shipped.ts";
@@ -21,7 +21,7 @@ const BARE = `import { Hono } from "hono";
     onListen: ({ port }) => console.log("http://127.0.0.1:" + port) }, app.fetch);`;
 
 /** A real analysis of twelve tools, which is the size of a typical server. */
-function typicalScan() {
+async function typicalScan() {
   const tool = (name: string, parameter: string) => ({
     name,
     description: `Can ${name.replace("_", " ")} for the user, and returns the result as text.`,
@@ -33,7 +33,7 @@ function typicalScan() {
     ...Array.from({ length: 8 }, (_, index) => tool(`get_item${index}`, "id")),
   ];
   const surface = parseSavedSurface({ tools }, "tools");
-  const result = resultOf(
+  const result = await gradedResultOf(
     "a",
     { surface, problems: [], sandbox: NOT_LAUNCHED, package: null },
     new Date(),
@@ -45,7 +45,7 @@ function typicalScan() {
 
 /** Stores one server's history, then copies it to the others in SQL, which is far quicker. */
 async function fill(path: string, size: number) {
-  const scan = typicalScan();
+  const scan = await typicalScan();
   await fillCatalog(
     path,
     Array.from({ length: size }, (_, index) =>
