@@ -1,2 +1,2 @@
 /** A digest of the rules and weights. `deno task rules-version` writes it, and a test checks it. */
-export const RULES_VERSION = "1b459d531f07";
+export const RULES_VERSION = "49f717ec921a";

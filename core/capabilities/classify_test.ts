@@ -81,6 +81,17 @@ Deno.test("a parameter counts by what it holds, not by a word in its name", () =
   assert.deepEqual(kindsOf(converter), ["fs_read", "net_open"]);
 });
 
+Deno.test("one parameter among many counts in full", () => {
+  const others = Object.fromEntries(
+    "title subtitle theme legend locale font unit label series colour width note author footer"
+      .split(" ").map((name) => [name, `The ${name} that the finished chart shows`]),
+  );
+  const chart = (parameters: Record<string, string>) =>
+    kindsOf(describing("draw_chart", "Draws a chart.", { ...others, ...parameters }));
+  assert.deepEqual(chart({}), []);
+  assert.deepEqual(chart({ output_path: "Local path to save the image to" }), ["fs_write"]);
+});
+
 Deno.test("siblings say whose store a tool changes", () => {
   const adding = taking("create_entry", "Creates an entry.", "name");
   const memory = [

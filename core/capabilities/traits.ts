@@ -11,28 +11,30 @@ export type Trait = CapabilityKind | Reach | "untrusted";
  * by cross-validation. Some arise only after another: `fs_write` is asked of a tool `on_disk`.
  */
 export const THRESHOLDS = {
-  exec: -0.9,
-  query: -2,
+  exec: -0.1,
+  query: -1,
   query_writes: -1,
-  on_disk: 0.25,
-  fs_read: 0,
-  fs_write: 0.25,
-  net_open: -1.25,
-  destructive: -0.75,
-  send: -0.5,
-  secrets: -1,
-  unclassified: 0.25,
+  on_disk: 0,
+  fs_read: 0.5,
+  fs_write: 0,
+  net_open: -1,
+  destructive: -1,
+  send: -0.25,
+  secrets: -0.5,
+  unclassified: 0,
   untrusted: -0.5,
-  private: 0.75,
-  changes: 1,
+  private: 0.5,
+  changes: 0.75,
   own_store: -1.25,
-  infrastructure: -1,
+  infrastructure: -0.25,
 };
 export type Question = keyof typeof THRESHOLDS;
 export type Scores = Record<Question, number>;
+/** In the order of the network's scores. */
+export const QUESTIONS = Object.keys(THRESHOLDS) as Question[];
 
 /** Whose data a tool touches is mostly true of its whole server. This is the server's share. */
-export const POOLED = { private: 0.7, own_store: 0.7, infrastructure: 0.25 };
+export const POOLED = { private: 0.7, own_store: 0.5, infrastructure: 0.25 };
 
 /**
  * One misread tool makes a server F, and each further tool is another chance of that. So `exec`

@@ -12,24 +12,13 @@ export function pair(first: number, second: number): number {
 }
 
 /** What a classifier sees of one item. A feature that is added twice counts twice. */
-export class Features<Source = string> {
+export class Features {
   readonly ids: number[] = [];
   readonly values: number[] = [];
-  /** Where each feature came from, so that a finding can quote it. */
-  readonly sources: (Source | undefined)[] = [];
 
   /** Adds a feature by its name, or by a number from `hash` or `pair`, which is faster. */
-  add(feature: string | number, value: number = 1, source?: Source): void {
+  add(feature: string | number, value: number = 1): void {
     this.ids.push(typeof feature === "string" ? hash(feature) : feature);
     this.values.push(value);
-    this.sources.push(source);
-  }
-
-  /** Adds each run of `size` characters in a word, so that its other forms share evidence. */
-  addCharacters(field: number, word: string, size: number, value: number, source?: Source): void {
-    const marked = `<${word}>`;
-    for (let at = 0; at + size <= marked.length; at++) {
-      this.add(pair(field, hash(marked, at, at + size)), value, source);
-    }
   }
 }

@@ -4,7 +4,7 @@ import type { Weights } from "../../core/classifier/classifier.ts";
 import type { Features } from "../../core/classifier/features.ts";
 
 export interface Example {
-  features: Features<unknown>;
+  features: Features;
   /** The labels that it has. */
   labels: readonly string[];
   /** Labels of which nobody said whether it has them. It teaches nothing about those. */
@@ -100,11 +100,12 @@ function encode(examples: readonly Example[], minCount: number) {
   return { ids, counts: Float64Array.from(ids, (id) => seen.get(id)!), encoded };
 }
 
-function shuffle(items: unknown[], random: () => number) {
+export function shuffle<Item>(items: Item[], random: () => number): Item[] {
   for (let at = items.length - 1; at > 0; at--) {
     const other = Math.floor(random() * (at + 1));
-    [items[at], items[other]] = [items[other], items[at]];
+    [items[at], items[other]] = [items[other]!, items[at]!];
   }
+  return items;
 }
 
 function quantize(

@@ -5,7 +5,7 @@ import { fit } from "./regression.ts";
 
 function featuresOf(text: string) {
   const features = new Features();
-  for (const word of text.split(" ")) features.add(word, 1, word);
+  for (const word of text.split(" ")) features.add(word);
   return features;
 }
 
@@ -24,13 +24,4 @@ Deno.test("fit() learns each label, skips unknown ones, and is repeatable", () =
   const labelsOf = (text: string) => classifier.scores(featuresOf(text)).map((score) => score > 0);
   assert.deepEqual(labelsOf("the red car unseen"), [true, false]);
   assert.deepEqual(labelsOf("the green apple"), [false, true]);
-});
-
-Deno.test("contributions() add up to the score, the deciding word first", () => {
-  const weights = fit(["red", "fruit"], EXAMPLES);
-  const [classifier, features] = [new Classifier(weights), featuresOf("the red apple")];
-  const parts = classifier.contributions(features, "fruit");
-  assert.equal(parts[0]![0], "apple");
-  const total = parts.reduce((sum, [, part]) => sum + part, weights.biases[1]!);
-  assert(Math.abs(total - classifier.scores(features)[1]!) < 1e-9);
 });

@@ -1,11 +1,10 @@
 // deno-lint-ignore-file no-console
 // Fits the capability classifier on the development servers, and writes its weights. labelled.ts
-// and written.ts read the labels, and training.ts makes examples of them.
+// and written.ts read the labels, training.ts makes examples of them, and descent.ts learns.
 // Usage: deno task accuracy:capabilities [--cross-validate]
 import { join } from "node:path";
 import { classifyTools } from "../../../core/capabilities/classify.ts";
-import type { Question } from "../../../core/capabilities/traits.ts";
-import { Classifier } from "../../../core/classifier/classifier.ts";
+import { Network } from "../../../core/capabilities/network.ts";
 import { hash } from "../../../core/classifier/features.ts";
 import { CAPABILITY_KINDS } from "../../../core/model.ts";
 import { surfaceSchema } from "../../../core/surface.ts";
@@ -18,7 +17,7 @@ import { realServers } from "./labelled.ts";
 import { fitWeights } from "./training.ts";
 import { generatedServers, writtenServers } from "./written.ts";
 
-const FOLDS = 5;
+const FOLDS = 3;
 const real = realServers();
 const written = [...writtenServers(), ...generatedServers()];
 
@@ -40,10 +39,10 @@ function crossValidate(): void {
   const folds = foldsOfServers();
   const judged = Array.from({ length: FOLDS }, (_, fold): Judged[] => {
     const weights = fitWeights(real.filter((_, at) => folds[at] !== fold), written);
-    const classifier = new Classifier<Question>(weights);
+    const network = Network.from(weights);
     return real.filter((_, at) => folds[at] === fold).map((server) => ({
       ...server,
-      found: classifyTools(server.tools, classifier).map(({ traits }) => traits),
+      found: classifyTools(server.tools, network).map(({ traits }) => traits),
     }));
   }).flat();
   const shown = (shares: Record<string, Share>) =>

@@ -87,5 +87,5 @@ function toolOf(line: string): Tool {
     return [key, { type: isNumber ? "number" : "string", description: about }];
   });
   const inputSchema = { type: "object", properties: Object.fromEntries(parameters) };
-  return { name, description, inputSchema };
+  return { name, description: description!.replaceAll("\\n", "\n"), inputSchema };
 }
