@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { dataFolder } from "../scanners/guard/folders.ts";
 import { entriesIn, statOf, writeAtomically } from "../scanners/system/files.ts";
 import { createScratch } from "../scanners/system/scratch.ts";
+import { V8_FLAGS } from "../scanners/system/self_command.ts";
 import { bundleInto, deno } from "./bundle.ts";
 
 const ENTRY = "mod.js";
@@ -26,4 +27,4 @@ for (const name of [...chunks, ENTRY]) {
   writeAtomically(join(program, name), Deno.readFileSync(join(built.path, name)));
 }
 const options = ["--global", "--force", "-A", "--no-config", "--no-check", "--name=mcp-trust"];
-await deno("install", ...options, ...Deno.args, join(program, ENTRY));
+await deno("install", ...options, V8_FLAGS, ...Deno.args, join(program, ENTRY));

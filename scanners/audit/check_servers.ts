@@ -41,6 +41,10 @@ export async function checkServers(servers: Server[], options: CheckOptions): Pr
     servers.filter(({ skipped }) => !skipped).map((server) => [server, launchOf(server)]),
   );
   const distinct = [...Map.groupBy(launches.keys(), (server) => launches.get(server)!)];
+  // Python servers take the longest to resolve and to start, so they go first.
+  const isPython = ([, [first]]: [string, Server[]]): number =>
+    Number(first!.target!.source.kind === "pypi");
+  distinct.sort((a, b) => isPython(b) - isPython(a));
   const scan = { ...options.scan, unchanged: new Map() };
   const scans = new Map(
     await inParallel(

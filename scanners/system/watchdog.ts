@@ -9,6 +9,10 @@ const ROUNDS_FOR_DELETED = 5;
 
 type Limits = Record<"processes" | "threads" | "memoryBytes" | "diskBytes" | "diskFiles", number>;
 
+/** All watchdogs keep one beat, so that one reading of the process table serves them all. */
+const ticks = new Set<() => unknown>();
+let timer: ReturnType<typeof setInterval> | undefined;
+
 /**
  * Polls a server's memory and the folder it can write to, since neither Deno's flags nor
  * bubblewrap bound them. Returns the function that stops it.
@@ -25,9 +29,11 @@ export function startWatchdog(
     if (breach) onBreach(breach);
     round = undefined;
   };
-  const timer = setInterval(() => round ??= Promise.resolve().then(inspect), INTERVAL_MS);
+  const tick = (): unknown => round ??= Promise.resolve().then(inspect);
+  if (ticks.size === 0) timer = setInterval(() => ticks.forEach((one) => one()), INTERVAL_MS);
+  ticks.add(tick);
   return async () => {
-    clearInterval(timer);
+    if (ticks.delete(tick) && ticks.size === 0) clearInterval(timer);
     await round;
   };
 }

@@ -1,6 +1,7 @@
 // The guard beside the bare server: what a call, a start and a long session cost.
 // To time sandbox-runtime too, give its command: SRT=/path/to/srt deno task bench guard
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { fetchCode } from "../../scanners/packages/server_code.ts";
 import { processTree } from "../../scanners/system/process_table.ts";
 import { folderWith } from "../support/cli.ts";
@@ -10,7 +11,8 @@ import { race, report } from "./measure.ts";
 
 const NAME = "@modelcontextprotocol/server-everything";
 const CALLS = Number(Deno.env.get("CALLS") ?? 100_000);
-const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 9);
+const PAUSE_MS = 150;
+const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 5);
 
 using folder = folderWith();
 using user = guardUser();
@@ -73,9 +75,14 @@ const call = await race(
   { bare: echo(bare), guard: echo(guard), ...peer && { srt: echo(peer) } },
   CALLS / 20 + 1,
 );
-report("median call: bare Node", call.bare, "ms");
+report("median call in a loop: bare Node", call.bare, "ms");
 report("  added by the guard", call.guard - call.bare, "ms", { atMost: 1 });
 if (peer) report("  added by sandbox-runtime", call.srt - call.bare, "ms");
+
+// At an agent's pace, the guard lists the tools again before each call.
+const paced = await race({ bare: echo(bare), guard: echo(guard) }, 31, () => delay(PAUSE_MS));
+report("median call after a pause: bare Node", paced.bare, "ms");
+report("  added by the guard", paced.guard - paced.bare, "ms", { atMost: 1 });
 
 const resident = async (host) => (await processTree(host.child.pid))[0]!.residentBytes / 1e6;
 const sizes: number[] = [];

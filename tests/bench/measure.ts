@@ -17,6 +17,7 @@ export async function execute(
 export async function race<Name extends string>(
   contenders: Record<Name, () => unknown>,
   rounds = 7,
+  beforeEach?: () => Promise<unknown>,
 ): Promise<Record<Name, number>> {
   const entries = Object.entries<() => unknown>(contenders).map(([name, work]) => ({
     name,
@@ -25,6 +26,7 @@ export async function race<Name extends string>(
   }));
   for (let round = 0; round <= rounds; round++) {
     for (const { work, times } of entries) {
+      if (beforeEach) await beforeEach();
       const start = performance.now();
       await work();
       if (round > 0) times.push(performance.now() - start);
