@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { digestOf } from "../../core/digest.ts";
 import { CouldNotCheck, messageOf } from "../../core/errors.ts";
-import { specOf } from "../../core/targets/ecosystems.ts";
+import { isPinned, specOf } from "../../core/targets/ecosystems.ts";
 import type { Launched } from "../../core/targets/target.ts";
 import { idOf, type PackageTree, type TreePackage } from "../../core/targets/tree.ts";
 import { statOf } from "../system/files.ts";
@@ -47,7 +47,7 @@ interface Details {
 }
 
 export const installer: Installer<Details> = {
-  async resolve(wanted, { signal, unchanged }, last) {
+  async resolve(wanted, { signal, unchanged, fresh }, last) {
     const { source, archive, alongside = [], options = [] } = wanted;
     const ages = /release.age/i.test(JSON.stringify([options, clientSettings()]));
     if (
@@ -85,8 +85,10 @@ export const installer: Installer<Details> = {
       .find((url) =>
         source && url.toLowerCase().endsWith(`/${source.name.replace("/", "%2f")}`.toLowerCase())
       );
+    // A scan does not resolve an exact version again, and so has no use for its stamps.
+    const needsStamps = !source || (ownUrl && (fresh || !isPinned(source)));
     const [stamps, release] = await Promise.all([
-      source && !ownUrl ? undefined : stampsOf(packuments, started, signal),
+      needsStamps ? stampsOf(packuments, started, signal) : undefined,
       ownUrl ? releaseIn(ownUrl, found.own!.version, signal) : {},
     ]);
     const own = entries.find(([path]) => path === `node_modules/${found.own?.name}`)?.[1];

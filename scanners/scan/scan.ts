@@ -7,6 +7,7 @@
  * @module
  */
 import { bundleOf } from "../../core/targets/bundle_manifest.ts";
+import { isPackage } from "../../core/targets/ecosystems.ts";
 import type { Target } from "../../core/targets/target.ts";
 import type { AdvisorySource } from "../advisories/records/osv.ts";
 import type { PlainScan, Scanned, ScanOptions } from "./options.ts";
@@ -28,8 +29,13 @@ async function scanAfresh(
   options: ScanOptions,
   live?: AdvisorySource,
 ): Promise<Scanned> {
+  const { sandbox = "auto", engine } = options;
+  if (isPackage(target.source) && sandbox === "auto" && engine !== "stub") {
+    // Bubblewrap is tried out while the rest loads. The launch gets the same answer.
+    (await import("../sandboxes/bwrap.ts")).bwrapSandbox.obstacle().catch(() => {});
+  }
   const { examine } = await import("./examine.ts");
-  const hasNoCode = target.source.kind === "file" || options.engine === "stub";
+  const hasNoCode = target.source.kind === "file" || engine === "stub";
   if (hasNoCode && !live) return await examine(target, options);
   const { scanWithAdvisories } = await import("./with_advisories.ts");
   const { scanWithContents } = await import("./with_contents.ts");
