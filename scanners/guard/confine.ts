@@ -63,7 +63,7 @@ export async function startConfined(
   };
 
   // A path that was not granted gets no stand-in, in which the server's data would be lost.
-  const hostCwd = realPathOf(absolutePath(code.cwd ?? target.source.cwd ?? "."));
+  const hostCwd = realPathOf(absolutePath(code.cwd ?? target.source.cwd ?? Deno.cwd()));
   const place = (word: string): string => {
     const named = code.program.runtime === "image" ? undefined : pathIn(word, hostCwd);
     if (!named) return word;

@@ -17,7 +17,7 @@ import { redactorFor } from "../../core/targets/target.ts";
 import { printable } from "../../core/text/printable.ts";
 import { redactTokens } from "../../core/text/secrets.ts";
 import { answer, fromApart, isApart, Refusal } from "./apart.ts";
-import { type ConfinedServer, startConfined } from "./confine.ts";
+import type { ConfinedServer } from "./confine.ts";
 import { adviceOn, DenialLog } from "./denial_log.ts";
 import { guardedOf } from "./guarded.ts";
 import { type Cleared, recall } from "./remembered.ts";
@@ -73,7 +73,7 @@ async function start(
   }
   const cleared = source.kind === "remote"
     ? { ...await fromApart<Approved>(hostEnv, print), remote: source }
-    : await recall(guarded) ?? await fromApart<Cleared>(hostEnv, print);
+    : await recallWhileLoading(guarded) ?? await fromApart<Cleared>(hostEnv, print);
   if ("code" in cleared && cleared.code.envFiles?.length) {
     // The secrets in those files are hidden like any other.
     target = { ...target, env: { ...target.env, ...cleared.code.env } };
@@ -102,7 +102,7 @@ async function start(
   );
   const server: Pick<ConfinedServer, "link"> & Partial<ConfinedServer> = "remote" in cleared
     ? { link: new (await import("./remote_link.ts")).RemoteLink(cleared.remote) }
-    : resources.use(await startConfined(guarded, cleared, denials, log));
+    : resources.use(await (await import("./confine.ts")).startConfined(guarded, cleared, denials, log));
   // Loaded while the server starts.
   const { judgeOf } = await import("./pin_judge.ts");
   const judge = judgeOf({ ...guarded, target }, cleared, denials, server.restorePaths);
@@ -120,4 +120,9 @@ async function start(
     await judge.recorded();
     return code;
   };
+}
+
+/** Another process looks at the stored files, which leaves this one time to load the sandboxes. */
+async function recallWhileLoading(guarded: Guarded): Promise<Cleared | undefined> {
+  return (await Promise.all([recall(guarded), import("./confine.ts")]))[0];
 }

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
  * Left to itself, V8 lets the space for new objects grow to 64 MB in a busy guard. Every way to start
  * the program passes this, since V8 keeps compiled code for only one set of flags.
  */
-export const V8_FLAGS = "--v8-flags=--max-semi-space-size=4";
+export const V8_FLAGS = "--v8-flags=--max-semi-space-size=2";
 
 /** The whole command line that starts this program from any folder, and the files that it runs. */
 export function selfCommand(): { words: string[]; files: string[] } {

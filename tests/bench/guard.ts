@@ -1,5 +1,6 @@
 // The guard beside the bare server: what a call, a start and a long session cost.
-// To time sandbox-runtime too, give its command: SRT=/path/to/srt deno task bench guard
+// To time sandbox-runtime too, which needs socat and ripgrep, give its command:
+// SRT=/path/to/srt deno task bench guard
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fetchCode } from "../../scanners/packages/server_code.ts";
