@@ -5,7 +5,7 @@ import { McpServer as OldServer } from "@modelcontextprotocol/sdk/server/mcp.js"
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { eventually, FROM_SOURCE, serve } from "./support/cli.ts";
+import { CLI, eventually, serve } from "./support/cli.ts";
 import { guardUser, hostOf } from "./support/guard.ts";
 import { modernHandler, sseServer } from "./support/http_servers.ts";
 import { config, homeWith } from "./support/machine.ts";
@@ -66,7 +66,7 @@ Deno.test("run URL serves a modern host: mirrored headers, and cancelling", asyn
   await client.connect(
     new StdioClientTransport({
       command: Deno.execPath(),
-      args: [...FROM_SOURCE, "run", server.url],
+      args: [...CLI, "run", server.url],
       env: { ...Deno.env.toObject(), ...user.env },
       stderr: "ignore",
     }),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { LoginFailure } from "../scanners/login/failure.ts";
 import { logIn } from "../scanners/login/login.ts";
 import { walk } from "../scanners/system/files.ts";
-import { FROM_SOURCE, serve } from "./support/cli.ts";
+import { CLI, serve } from "./support/cli.ts";
 import { CHANGING, guardUser } from "./support/guard.ts";
 import { config, homeWith } from "./support/machine.ts";
 import { CI_CLIENT, protectedServer, redirectAfter } from "./support/oauth.ts";
@@ -16,7 +16,7 @@ const loginsIn = (home: Home) =>
 /** Runs `login --no-browser`, and pastes the redirect for each address that it prints. */
 async function pasteLogin(home: Home, ...args: string[]) {
   const child = new Deno.Command(Deno.execPath(), {
-    args: [...FROM_SOURCE, "login", "--no-browser", ...args],
+    args: [...CLI, "login", "--no-browser", ...args],
     env: home.env,
     stdin: "piped",
     stdout: "piped",

@@ -20,9 +20,22 @@ export const FROM_SOURCE = [
   join(ROOT, "mod.ts"),
 ];
 
-/** From source, each start first walks every module. CI names a bundle, which saves it minutes. */
+/** From source, each start first walks every module, so the test tasks build and name a bundle. */
 const BUNDLE = Deno.env.get("MCP_TRUST_TEST_BUNDLE");
-const CLI = BUNDLE ? ["run", "-A", "--no-config", BUNDLE] : FROM_SOURCE;
+/** The arguments with which Deno runs the command line under test. */
+export const CLI = BUNDLE ? ["run", "-A", "--no-config", BUNDLE] : FROM_SOURCE;
+
+/** The same, after calling `setUp` in that process. It travels as text, so it can close over nothing. */
+export function cliAfter<Given>(setUp: (given: Given) => void, given?: Given) {
+  const code = encodeURIComponent(`(${setUp})(${JSON.stringify(given)})`);
+  return CLI.toSpliced(1, 0, `--preload=data:text/javascript,${code}`);
+}
+
+export function freezeClock(now: string) {
+  globalThis.Date = new Proxy(Date, {
+    construct: (real, given) => Reflect.construct(real, given.length > 0 ? given : [now]),
+  });
+}
 
 export function spawnProgram([program, ...args]: string[], { env, cwd }: RunOptions = {}) {
   const pipes = { stdin: "null", stdout: "piped", stderr: "piped" } as const;

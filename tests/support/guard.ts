@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { linesOf } from "../../scanners/guard/relay/lines.ts";
-import { cli, fixture, folderWith, FROM_SOURCE } from "./cli.ts";
+import { CLI, cli, fixture, folderWith } from "./cli.ts";
 
 export const CHANGING = ["node", fixture("servers/changing/server.js")];
 
@@ -17,7 +17,7 @@ export function guardUser(more: Record<string, string> = {}) {
     env,
     lock: join(env.XDG_CONFIG_HOME, "mcp-trust/mcp-trust.lock"),
     run: (args: string[], extra = {}) =>
-      hostOf([Deno.execPath(), ...FROM_SOURCE, "run", ...args], { env: { ...env, ...extra } }),
+      hostOf([Deno.execPath(), ...CLI, "run", ...args], { env: { ...env, ...extra } }),
     cli: (args: string[]) => cli(args, { env }),
     denials: async () =>
       JSON.parse((await cli(["denials", "--format=json"], { env })).stdout).denials,

@@ -4,8 +4,7 @@ import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport as OldSse } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StdioClientTransport as OldStdio } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as OldHttp } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { join } from "node:path";
-import { ROOT, type RunOptions, spawnCli } from "./cli.ts";
+import { CLI, type RunOptions, spawnCli } from "./cli.ts";
 
 const IDENTITY = { name: "test", version: "1.0.0" };
 
@@ -33,12 +32,11 @@ export async function connect(to: string | string[], generation: 1 | 2 = 2, env 
   const [Stdio, Http, Sse] = generation === 1
     ? [OldStdio, OldHttp, OldSse]
     : [StdioClientTransport, v2.StreamableHTTPClientTransport, v2.SSEClientTransport];
-  const run = ["run", "-A", `--config=${join(ROOT, "deno.json")}`, join(ROOT, "mod.ts")];
   const transport = typeof to === "string"
     ? new (to.endsWith("/sse") ? Sse : Http)(new URL(to))
     : new Stdio({
       command: Deno.execPath(),
-      args: [...run, "mcp-serve", ...to],
+      args: [...CLI, "mcp-serve", ...to],
       env: { ...Deno.env.toObject(), ...env },
       stderr: "ignore",
     });

@@ -4,7 +4,7 @@ import { type AppOptions, registryApp } from "../../registry/http/app.ts";
 import { LiveCatalog } from "../../registry/http/live_catalog.ts";
 import { openStore } from "../../registry/store/open.ts";
 import type { Store } from "../../registry/store/store.ts";
-import { FROM_SOURCE, runProgram, spawnProgram } from "./cli.ts";
+import { cliAfter, freezeClock, runProgram, spawnProgram } from "./cli.ts";
 
 export const NOW = "2030-03-02T12:00:00Z";
 
@@ -82,24 +82,8 @@ export function appOn(store: Store, options: Partial<AppOptions> = {}) {
   return { app, world, text, json: async (path: string) => JSON.parse(await text(path)) };
 }
 
-function freezeClock(now: string) {
-  const Real = Date;
-  globalThis.Date = class extends Real {
-    constructor(...given: unknown[]) {
-      super(...(given.length > 0 ? given : [now]) as [string]);
-    }
-  } as DateConstructor;
-}
-
 /** The real command line, with its clock stopped at NOW. */
-const AT_NOW = [
-  Deno.execPath(),
-  ...FROM_SOURCE.toSpliced(
-    1,
-    0,
-    `--preload=data:text/javascript,${encodeURIComponent(`(${freezeClock})("${NOW}")`)}`,
-  ),
-];
+const AT_NOW = [Deno.execPath(), ...cliAfter(freezeClock, NOW)];
 
 export const spawnAtNow = (args: string[], cwd: string, env?: Record<string, string>) =>
   spawnProgram([...AT_NOW, ...args], { cwd, env });

@@ -1,11 +1,19 @@
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
 import http from "node:http";
 import https from "node:https";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { fixture, ROOT, type RunOptions } from "./cli.ts";
+import {
+  CLI,
+  cliAfter,
+  deno,
+  fixture,
+  freezeClock,
+  FROM_SOURCE,
+  ROOT,
+  type RunOptions,
+} from "./cli.ts";
 import type { Script } from "./fake_network.ts";
 
 export const AUTHORITY_FILE = fixture("tls/authority.pem");
@@ -20,23 +28,15 @@ export interface Stage {
 }
 
 export async function stagedCli(args: string[], stage: Stage = {}, options: RunOptions = {}) {
-  const entry = join(ROOT, "tests/support/staged_main.ts");
-  const output = await new Deno.Command(Deno.execPath(), {
-    args: [
-      "run",
-      "-A",
-      `--config=${join(ROOT, "deno.json")}`,
-      entry,
-      JSON.stringify(stage),
-      ...args,
-    ],
-    ...options,
-  }).output();
-  const [stdout, stderr] = [output.stdout, output.stderr].map((bytes) =>
-    Buffer.from(bytes).toString()
-  );
-  assert.doesNotMatch(stderr!, /^\s+at .*:\d+:\d+/m, "a stack trace reached the user");
-  return { code: output.code, stdout: stdout!, stderr: stderr! };
+  // The network is replaced inside a module, which only the sources let us reach.
+  const program = args[0] === "auth-posture"
+    ? [...FROM_SOURCE.with(-1, join(ROOT, "tests/support/staged_main.ts")), JSON.stringify(stage)]
+    : stage.now
+    ? cliAfter(freezeClock, stage.now)
+    : CLI;
+  const run = await deno([...program, ...args], options);
+  assert.doesNotMatch(run.stderr, /^\s+at .*:\d+:\d+/m, "a stack trace reached the user");
+  return run;
 }
 
 /** A loopback server that may misbehave down to the socket, for an `await using` block. */

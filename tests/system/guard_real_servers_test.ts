@@ -4,7 +4,7 @@ import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { folderWith, FROM_SOURCE, ROOT, runProgram, serve } from "../support/cli.ts";
+import { CLI, folderWith, ROOT, runProgram, serve } from "../support/cli.ts";
 import { e2eJson } from "../support/e2e.ts";
 import { guardUser, hostOf } from "../support/guard.ts";
 
@@ -13,7 +13,7 @@ const EVERYTHING = ["npx", "-y", "@modelcontextprotocol/server-everything"];
 Deno.test("the everything server does through the guard what it does bare", async () => {
   using user = guardUser();
   const guard = [
-    ...FROM_SOURCE,
+    ...CLI,
     "run",
     "--lock",
     user.lock,

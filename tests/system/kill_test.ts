@@ -6,7 +6,7 @@ import { cpSync, existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { openStore } from "../../registry/store/open.ts";
 import { removeTree, walk } from "../../scanners/system/files.ts";
-import { deno, fixture, folderWith, FROM_SOURCE, ROOT, spawnCli } from "../support/cli.ts";
+import { CLI, deno, fixture, folderWith, ROOT, spawnCli } from "../support/cli.ts";
 import { config, homeWith, node, serverFiles } from "../support/machine.ts";
 import { npmRegistry } from "../support/npm_registry.ts";
 
@@ -78,7 +78,7 @@ async function killRepeatedly(lines: string[], rounds: number[]) {
   });
   const run = (line: string, killAt = 0) => {
     const preload = `--preload=${join(ROOT, "tests/support/kill_point.ts")}`;
-    return deno([...FROM_SOURCE.toSpliced(1, 0, preload), ...line.split(" ")], {
+    return deno([...CLI.toSpliced(1, 0, preload), ...line.split(" ")], {
       env: { ...home.env, KILL_AT: String(killAt) },
       cwd: join(home.path, "work"),
     });

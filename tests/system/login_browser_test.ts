@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { statOf, walk } from "../../scanners/system/files.ts";
 import { findProgram } from "../../scanners/system/machine.ts";
-import { eventually, FROM_SOURCE } from "../support/cli.ts";
+import { CLI, eventually } from "../support/cli.ts";
 import { hostOf } from "../support/guard.ts";
 import { homeWith } from "../support/machine.ts";
 import { protectedServer } from "../support/oauth.ts";
@@ -53,7 +53,7 @@ Deno.test("login in Chromium, scan, pin, refresh, a guarded call and logout leak
   assert.equal(state.refreshes, 2);
 
   const lock = join(home.path, "work/mcp-trust.lock");
-  await using host = hostOf([Deno.execPath(), ...FROM_SOURCE, "run", url, "--lock", lock], home);
+  await using host = hostOf([Deno.execPath(), ...CLI, "run", url, "--lock", lock], home);
   await host.initialize();
   await server.expire();
   assert.deepEqual(await host.call("read_note"), { text: "A note for [redacted]", failed: false });

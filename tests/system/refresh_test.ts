@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { sha256Hex } from "../../core/digest.ts";
 import { readTree } from "../../registry/refresh/folders.ts";
 import { statOf } from "../../scanners/system/files.ts";
-import { fixture, folderWith, FROM_SOURCE, runProgram, SCRIPTED } from "../support/cli.ts";
+import { CLI, fixture, folderWith, runProgram, SCRIPTED } from "../support/cli.ts";
 import { connect } from "../support/mcp_clients.ts";
 import { npmRegistry } from "../support/npm_registry.ts";
 import { type Desk, desk, deskWithPackage, listingOf, staticHost } from "../support/refresh.ts";
@@ -27,7 +27,7 @@ sys.stdout.buffer.write(screen)
 sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`;
 
 async function atTerminal({ options }: Desk, line: string, keys: string, env = {}) {
-  const argv = ["python3", "-c", TYPIST, keys, Deno.execPath(), ...FROM_SOURCE, ...line.split(" ")];
+  const argv = ["python3", "-c", TYPIST, keys, Deno.execPath(), ...CLI, ...line.split(" ")];
   const { code, stdout } = await runProgram(argv, { ...options, env: { ...options.env, ...env } });
   return `${stdout.replace(/\s+/g, " ")} exit ${code}`;
 }
