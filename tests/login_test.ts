@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { LoginFailure } from "../scanners/login/failure.ts";
 import { logIn } from "../scanners/login/login.ts";
-import { walk } from "../scanners/system/files.ts";
+import { draftOf, statOf, walk } from "../scanners/system/files.ts";
 import { CLI, serve } from "./support/cli.ts";
 import { CHANGING, guardUser } from "./support/guard.ts";
 import { config, homeWith } from "./support/machine.ts";
@@ -119,8 +119,11 @@ Deno.test("client credentials log in with no user, and renew", async () => {
   const damaged = await home.run("scan", server.url);
   assert.match(damaged.stdout, /damaged/);
   assert.doesNotMatch(damaged.stdout + damaged.stderr, /canary/);
+  // As a login to another server leaves them, if it is killed while it writes.
+  const draft = draftOf(join(file!, "../other.json"));
+  for (const path of [draft, join(file!, "../other.json.lock")]) Deno.writeTextFileSync(path, "");
   assert.equal((await home.run("logout", "--all")).code, 0);
-  assert.deepEqual(loginsIn(home), []);
+  assert.deepEqual([loginsIn(home), statOf(draft)], [[], undefined]);
 });
 
 Deno.test("a bad redirect or hostile metadata is refused before any token is issued", async () => {

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { removeTree } from "../system/files.ts";
 import { hasLogin, loginFileOf, shownEndpoint } from "./endpoint.ts";
 import { scopesIn } from "./scopes.ts";
-import { lockLogin, type Login, loginFiles, readLogin } from "./store.ts";
+import { lockLogin, type Login, loginFiles, readLogin, removeLoginDrafts } from "./store.ts";
 import { isRenewable, revoke } from "./tokens.ts";
 
 /** What may be shown of a login. */
@@ -27,6 +27,7 @@ export function listLogins(): LoginSummary[] {
 
 /** Deletes the login of one server, or all. It goes even if it is damaged or cannot be revoked. */
 export async function logOut(url?: string): Promise<{ url: string; revoked: boolean }[]> {
+  await removeLoginDrafts();
   if (url !== undefined && !hasLogin(url)) {
     throw new InputError("There is no login for that URL", "See `mcp-trust login --list`.");
   }

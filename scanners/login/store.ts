@@ -5,6 +5,7 @@ import { InputError } from "../../core/errors.ts";
 import { causeOf, readText, statOf, writeAtomically } from "../system/files.ts";
 import { loginsFolder } from "../system/logins_folder.ts";
 import { IS_WINDOWS } from "../system/machine.ts";
+import { removeDraftsOf } from "../system/plain_file.ts";
 
 const loginSchema = z.object({
   format_version: z.literal(1),
@@ -59,9 +60,20 @@ export function writeLogin(file: string, login: Login): void {
 }
 
 export function loginFiles(): string[] {
+  return filesLike(/^\w+\.json$/);
+}
+
+/** A `login` that was killed can leave its tokens in a draft, with no login beside it. */
+export async function removeLoginDrafts(): Promise<void> {
+  for (const lock of filesLike(/^\w+\.json\.lock$/)) {
+    using _alone = await lockLogin(lock.slice(0, -".lock".length));
+  }
+}
+
+function filesLike(pattern: RegExp): string[] {
   const folder = loginsFolder();
   return (statOf(folder) ? [...Deno.readDirSync(folder)] : [])
-    .filter(({ name }) => /^\w+\.json$/.test(name)).map(({ name }) => join(folder, name));
+    .filter(({ name }) => pattern.test(name)).map(({ name }) => join(folder, name));
 }
 
 /**
@@ -74,6 +86,7 @@ export async function lockLogin(file: string): Promise<Disposable> {
     if (!IS_WINDOWS) Deno.chmodSync(loginsFolder(), 0o700);
     const holder = Deno.openSync(`${file}.lock`, { write: true, create: true, mode: 0o600 });
     await holder.lock(true);
+    removeDraftsOf(file);
     return holder;
   } catch (error) {
     throw new InputError(`Cannot write "${file}": ${causeOf(error)}`, "Check its folder.");

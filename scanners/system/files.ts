@@ -58,9 +58,14 @@ export function readJson(path: string, limit?: number): unknown {
   return parseJson(readText(path, limit), path);
 }
 
+/** A new, hidden name beside a file, under which it is written until it is whole. */
+export function draftOf(path: string): string {
+  return join(dirname(path), `.${basename(path)}.${crypto.randomUUID()}`);
+}
+
 /** Replaces a file in one step: a reader, or a crash, never sees half of it. */
 export function writeAtomically(path: string, data: string | Uint8Array, mode?: number): void {
-  const draft = join(dirname(path), `.${basename(path)}.${crypto.randomUUID()}`);
+  const draft = draftOf(path);
   try {
     Deno.mkdirSync(dirname(path), { recursive: true });
     Deno.writeFileSync(draft, Buffer.from(data), { mode, createNew: true });

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../../core/errors.ts";
-import { causeOf, readBytes, removeTree, statOf, writeAtomically } from "./files.ts";
+import { causeOf, draftOf, readBytes, removeTree, statOf } from "./files.ts";
 
 /** Reads a regular file, not a link or a pipe, that stays the same while it is read. */
 export function readPlainFile(path: string, limit: number): Uint8Array {
@@ -35,14 +35,17 @@ export function refuseTaken(path: string, hint: string = "Choose another name.")
 
 /** Writes a whole file in one step, and never over another. */
 export function writeNewFile(path: string, text: string, mode?: number): void {
-  const draft = `${path}.${crypto.randomUUID()}`;
-  writeAtomically(draft, text, mode);
+  const draft = draftOf(path);
   try {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    // Of two runs at once only one can succeed, so the other's draft may go too.
+    removeDraftsOf(path);
+    Deno.writeTextFileSync(draft, text, { mode, createNew: true });
     // Unlike a rename, a link fails when the name is taken.
     Deno.linkSync(draft, path);
   } catch (error) {
     refuseTaken(path);
-    throw new InputError(`Cannot write "${path}": ${causeOf(error)}`, "Choose another name.");
+    throw new InputError(`Cannot write "${path}": ${causeOf(error)}`, "Check its folder.");
   } finally {
     removeTree(draft);
   }
@@ -64,8 +67,8 @@ export function lockBeside(path: string): Disposable {
   }
 }
 
-/** Under the lock, a draft from `writeAtomically` can only be that of a run which was killed. */
-function removeDraftsOf(path: string): void {
+/** Call it under the file's lock, where a draft can only be that of a run which was killed. */
+export function removeDraftsOf(path: string): void {
   const draft = new RegExp(`^\\.${RegExp.escape(basename(path))}\\.[0-9a-f]{8}-[0-9a-f-]{27}$`);
   for (const { name } of Deno.readDirSync(dirname(path))) {
     if (draft.test(name)) removeTree(join(dirname(path), name));

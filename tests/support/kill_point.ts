@@ -23,6 +23,8 @@ for (const name of ["writeFile", "writeTextFile", "rename", "link", "remove", "c
   count(Deno, `${name}Sync`);
 }
 count(Deno, "rename");
+// What another program writes, as git does, lies between two starts.
+count(Deno.Command.prototype, "spawn");
 count(DatabaseSync.prototype, "exec");
 count(StatementSync.prototype, "run");
 addEventListener("unload", () => writeSync(2, `changes: ${changes}`));

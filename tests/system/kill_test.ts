@@ -1,131 +1,123 @@
 // Kills each writing command at a random one of its changes. Every file must then be in its old
-// state or its new one, and the next run must work. KILL_ROUNDS and KILL_SEED widen the search.
+// state or its new one, and the next run must work. KILL_ROUNDS and KILL_SEED widen the search, and
+// KILL_ONLY, a regular expression, picks commands.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { openStore } from "../../registry/store/open.ts";
 import { removeTree, walk } from "../../scanners/system/files.ts";
-import { CLI, deno, fixture, folderWith, ROOT, spawnCli } from "../support/cli.ts";
-import { config, homeWith, node, serverFiles } from "../support/machine.ts";
-import { npmRegistry } from "../support/npm_registry.ts";
+import { CLI, deno, folderWith, ROOT, spawnCli } from "../support/cli.ts";
+import { FILES, type Scene, SCENES } from "../support/kill_scenes.ts";
+import { homeWith } from "../support/machine.ts";
+import { git } from "../support/shop.ts";
 
-const ROUNDS = Number(Deno.env.get("KILL_ROUNDS") ?? 5);
+const ROUNDS = Number(Deno.env.get("KILL_ROUNDS") ?? 6);
 const SEED = Deno.env.get("KILL_SEED") ?? "1";
+const ONLY = new RegExp(Deno.env.get("KILL_ONLY") ?? "");
 const random = (below: number, ...key: unknown[]) =>
   createHash("sha256").update(`${SEED} ${key}`).digest().readUInt32BE() % below;
 
-const PIN = "pin .mcp.json --sandbox deno";
-const PROTECT = "protect .mcp.json --sandbox deno --write";
-const SCAN = "scan npm:plain@1.0.0 --sandbox deno";
-const SITE = "build-site --now 2030-01-01T00:00:00Z --base-url";
-/** The last line of each is killed, and those before it set the scene. */
-const COMMANDS = [
-  ["seed"],
-  ["register npm:a --slug a", `${SITE} https://a.example`, `${SITE} https://b.example`],
-  [PIN],
-  [PROTECT],
-  [SCAN],
-  [SCAN, "cache --clear"],
-  [PIN, "unpin one"],
-  [PROTECT, "unprotect .mcp.json --write"],
-  ["waive one --unscannable --reason test --policy policy.yaml"],
-  ["register npm:a --slug a", "register npm:b --slug b"],
-  ["tester init --host claude-code"],
-  ["e2e suite.yaml --update"],
-];
-const FILES = {
-  ...serverFiles("work/one"),
-  "work/.mcp.json": config({ one: node("one") }),
-  "work/suite.yaml": JSON.stringify({
-    version: 1,
-    servers: { one: { type: "stdio", cmd: "node", args: ["one/server.js"] } },
-    tests: [{ name: "lists", server: "one", method: "tools/list", expect: { snapshot: true } }],
-  }),
-};
 const DRAFT = /mcp-trust-draft-|\.[0-9a-f]{8}-[0-9a-f-]{27}$/;
+/** Judged by the next run alone, or by asking git and SQLite. */
+const UNREAD = /^\.(?:cache|npm|git)$|-journal$|\.json\.lock$/;
+const TIME = /\d{4}-\d\d-\d\d[\w:.]*/g;
 
-/** What the user's files hold, without times. The cache is judged by the next run alone. */
-async function stateOf(home: string) {
+/** What the user's files and branches hold, without times. */
+async function stateOf(home: string, { varies }: Scene) {
   const state: Record<string, string> = {};
-  const files = [...walk(home, ({ name }) => !DRAFT.test(name) && !/^\.cache$|^\.npm$/.test(name))];
-  for (const { path } of files.filter(({ isFile, name }) => isFile && !/-journal$/.test(name))) {
-    const text = path.endsWith(".db") ? await slugsIn(path) : Deno.readTextFileSync(path);
-    if (text !== undefined) {
-      state[relative(home, path)] = text.replace(/\d{4}-\d\d-\d\d[\w:.]*/g, "");
-    }
+  const steady = (text: string) => varies ? text.replace(varies, "") : text;
+  for (const { path, isFile } of [...walk(home, ({ name }) => !DRAFT.test(name) && !UNREAD.test(name))]) {
+    const text = !isFile
+      ? branchesIn(path)
+      : path.endsWith(".db")
+      ? await serversIn(path)
+      : Deno.readTextFileSync(path);
+    if (text !== undefined) state[steady(relative(home, path))] = steady(text.replace(TIME, ""));
   }
   return state;
 }
 
-async function slugsIn(database: string) {
+function branchesIn(folder: string) {
+  if (!existsSync(join(folder, ".git/objects"))) return undefined;
+  git(folder, "fsck", "--no-dangling");
+  return git(folder, "for-each-ref", "--format=%(refname) %(tree)");
+}
+
+async function serversIn(database: string) {
   try {
     await using store = await openStore(database, "read");
-    return (await store.slugs()).join() || undefined;
+    const entries = await Array.fromAsync(store.entries());
+    return entries.map(({ server, scans }) => `${server.slug} ${scans.length}`).join() || undefined;
   } catch (error) {
     assert.match(String(error), /There is no catalog/);
   }
 }
 
-async function killRepeatedly(lines: string[], rounds: number[]) {
-  await using registry = npmRegistry();
-  registry.publish(fixture("servers/plain"), { version: "1.0.0" });
-  using spare = folderWith({ "tmp/.keep": "" });
-  using home = homeWith(FILES, {
-    MCP_TRUST_NPM_REGISTRY: registry.url,
-    XDG_DATA_HOME: "",
-    TMPDIR: join(spare.path, "tmp"),
-  });
+async function killRepeatedly(scene: Scene, rounds: number[]) {
+  await using stack = new AsyncDisposableStack();
+  const spare = stack.use(folderWith({ "tmp/.keep": "" }));
+  const home = stack.use(homeWith(FILES, { XDG_DATA_HOME: "", TMPDIR: join(spare.path, "tmp") }));
+  const work = join(home.path, "work");
+  const { env, words = {} } = await scene.setUp?.(stack, work) ?? {};
   const run = (line: string, killAt = 0) => {
     const preload = `--preload=${join(ROOT, "tests/support/kill_point.ts")}`;
-    return deno([...CLI.toSpliced(1, 0, preload), ...line.split(" ")], {
-      env: { ...home.env, KILL_AT: String(killAt) },
-      cwd: join(home.path, "work"),
+    const args = line.split(" ").flatMap((word) => words[word]?.() ?? word);
+    return deno([...CLI.toSpliced(1, 0, preload), ...args], {
+      env: { ...home.env, ...env, KILL_AT: String(killAt) },
+      cwd: work,
     });
   };
-  const succeed = async (line: string) => {
+  const succeed = async (line: string, where = line) => {
     const { code, stdout, stderr } = await run(line);
-    assert.equal(code, 0, `${line}: ${stdout}${stderr}`);
+    assert.equal(code, 0, `${where}: ${stdout}${stderr}`);
     return Number(stderr.match(/changes: (\d+)/)![1]);
   };
-  const line = lines.at(-1)!;
-  for (const earlier of lines.slice(0, -1)) await succeed(earlier);
+  const line = scene.lines.at(-1)!;
+  for (const earlier of scene.lines.slice(0, -1)) await succeed(earlier);
   const saved = join(spare.path, "saved");
   cpSync(home.path, saved, { recursive: true, verbatimSymlinks: true });
-  const before = await stateOf(home.path);
+  const before = await stateOf(home.path, scene);
   const changes = await succeed(line);
-  const after = await stateOf(home.path);
+  const after = await stateOf(home.path, scene);
 
-  for (const round of rounds) {
+  // No change is tried twice before each has been tried.
+  const points = Array.from({ length: changes }, (_, at) => at + 1)
+    .sort((a, b) => random(1e9, line, a) - random(1e9, line, b));
+  for (const turn of rounds.keys()) {
     removeTree(home.path);
     cpSync(saved, home.path, { recursive: true, verbatimSymlinks: true });
-    const killAt = 1 + random(changes, round);
+    const killAt = points[turn % changes]!;
     const where = `${line}, killed at change ${killAt} of ${changes}`;
     const killed = await run(line, killAt);
     assert.equal(killed.code, 137, `${where}: ${killed.stderr}`);
-    const left = await stateOf(home.path);
+    const left = await stateOf(home.path, scene);
     for (const name of Object.keys({ ...before, ...after, ...left })) {
       // A site's few top folders are swapped one after another.
       if (name.startsWith("work/site/") && !(name in left)) continue;
       assert([before[name], after[name]].includes(left[name]), `${where}: ${name}`);
     }
-    // Some commands refuse to do what is done already.
-    const isDone = /^(?:unpin|register) /.test(line) &&
-      JSON.stringify(left) === JSON.stringify(after);
-    if (!isDone) await succeed(line);
-    assert.deepEqual(await stateOf(home.path), after, where);
-    const drafts = walk(join(home.path, "work")).filter(({ name }) => /-draft-/.test(name));
+    if (scene.once && isDeepStrictEqual(left, after)) continue;
+    if (scene.refusesWith && scene.refusesWith in left) continue;
+    await succeed(line, where);
+    assert.deepEqual(await stateOf(home.path, scene), after, where);
+    const drafts = walk(home.path, ({ name }) => !UNREAD.test(name))
+      .filter(({ name }) => (scene.writesSecrets ? DRAFT : /-draft-/).test(name));
     assert.deepEqual([...drafts], [], where);
   }
 }
 
 Deno.test(`a killed command leaves the old state or the new (${ROUNDS} rounds)`, async () => {
+  const scenes = SCENES.filter(({ lines }) => ONLY.test(lines.at(-1)!))
+    .sort((a, b) => random(1e9, a.lines) - random(1e9, b.lines));
   const all = Array.from({ length: ROUNDS }, (_, round) => round);
-  const outcomes = await Promise.allSettled(
-    [...Map.groupBy(all, (round) => COMMANDS[round % COMMANDS.length])]
-      .map(([lines, rounds]) => killRepeatedly(lines, rounds)),
+  const failures = await pLimit(2).map(
+    Map.groupBy(all, (round) => scenes[round % scenes.length]!),
+    ([scene, rounds]) => killRepeatedly(scene, rounds).then(() => [], (error) => [String(error)]),
   );
-  assert.deepEqual(outcomes.flatMap((one) => "reason" in one ? String(one.reason) : []), []);
+  assert.equal(failures.flat().join("\n\n"), "");
 });
 
 Deno.test("a reader undoes the half-written transaction of a killed writer", async () => {

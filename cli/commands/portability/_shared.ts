@@ -5,13 +5,8 @@ import { MIB } from "../../../core/limits.ts";
 import { sortedJson } from "../../../core/text/sorted_json.ts";
 import { PORTABLE_HOSTS, type PortableHost } from "../../../scanners/portability/intent.ts";
 import type { Report } from "../../../scanners/portability/report.ts";
-import {
-  causeOf,
-  readText,
-  removeTree,
-  statOf,
-  writeAtomically,
-} from "../../../scanners/system/files.ts";
+import { readText, statOf } from "../../../scanners/system/files.ts";
+import { writeNewFile } from "../../../scanners/system/plain_file.ts";
 import { renderChanges } from "../../render/portability_text.ts";
 import { oneOf } from "../../runtime/command.ts";
 import { keepOnly } from "../../runtime/permissions.ts";
@@ -73,16 +68,7 @@ export function jsonText(value: unknown): string {
 
 export function deliver(path: string, text: string): void {
   if (path === STDOUT) return stdout.write(text);
-  // Unlike a rename, a link fails if the name has been taken meanwhile.
-  const draft = resolve(dirname(path), `.${crypto.randomUUID()}`);
-  writeAtomically(draft, text);
-  try {
-    Deno.linkSync(draft, path);
-  } catch (error) {
-    throw cannotWrite(path, causeOf(error));
-  } finally {
-    removeTree(draft);
-  }
+  writeNewFile(path, text);
 }
 
 /** A loss is never silent: with no file for the report, a person is told. */
