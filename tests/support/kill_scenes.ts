@@ -54,9 +54,9 @@ function withPackage(stack: AsyncDisposableStack, work: string): Stage {
 function withPublisher(stack: AsyncDisposableStack, work: string): Stage {
   cpSync(fixture("vectors/snapshot-admission/valid/snapshot.json"), join(work, "snapshot.json"));
   const read = (name: string) => Deno.readTextFileSync(join(work, name));
-  const { url } = stack.use(serve(({ url }) =>
-    new Response(read(url.split("/").at(-1)!.replace(/-\d+/, "")))
-  ));
+  const { url } = stack.use(
+    serve(({ url }) => new Response(read(url.split("/").at(-1)!.replace(/-\d+/, "")))),
+  );
   return { words: { URL: () => url, PIN: () => sha256Hex(read("root.json")) } };
 }
 
@@ -120,7 +120,11 @@ export const SCENES: Scene[] = [
   { lines: ["waive one --unscannable --reason test --policy policy.yaml"] },
   ...eachStep([SCAN, "cache --clear"], 0, { setUp: withPackage }),
   { lines: ["scan one --sandbox deno --report markdown=report.md"] },
-  ...eachStep([LOGIN, "logout --all"], 0, { setUp: withIssuer, varies: RANDOM, writesSecrets: true }),
+  ...eachStep([LOGIN, "logout --all"], 0, {
+    setUp: withIssuer,
+    varies: RANDOM,
+    writesSecrets: true,
+  }),
   { lines: ["portability inspect .mcp.json --host claude-code --output intent.json"], once: true },
   { lines: ["e2e suite.yaml --update"] },
   { lines: ["e2e --init one"], once: true },

@@ -153,6 +153,7 @@ Deno.test("nothing is left running, however the guard ends", async () => {
   const endings = [
     ...["input", "SIGTERM", "SIGKILL"].map((ending) => ["bwrap", ending]),
     ["none", "SIGTERM"],
+    ["none", "SIGKILL"],
   ];
   for (const [sandbox, ending] of endings) {
     const marker = crypto.randomUUID();

@@ -29,7 +29,9 @@ const TIME = /\d{4}-\d\d-\d\d[\w:.]*/g;
 async function stateOf(home: string, { varies }: Scene) {
   const state: Record<string, string> = {};
   const steady = (text: string) => varies ? text.replace(varies, "") : text;
-  for (const { path, isFile } of [...walk(home, ({ name }) => !DRAFT.test(name) && !UNREAD.test(name))]) {
+  for (
+    const { path, isFile } of [...walk(home, ({ name }) => !DRAFT.test(name) && !UNREAD.test(name))]
+  ) {
     const text = !isFile
       ? branchesIn(path)
       : path.endsWith(".db")
