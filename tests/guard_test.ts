@@ -230,3 +230,29 @@ Deno.test("a checkout's wrapper grants nothing to a scan, and cannot pose as the
     Array(3).fill(["unknown", undefined]),
   );
 });
+
+Deno.test("after protect, a server has its earlier data and starts without its registry", async () => {
+  await using registry = npmRegistry();
+  const code = Deno.readTextFileSync(CHANGING[1]!) +
+    `\nconst save = () => writeFile(process.env.NOTES_FILE ?? import.meta.dirname + "/notes.json");`;
+  const manifest = { name: "keeper", version: "1.0.0", type: "module", bin: "server.js" };
+  registry.publishFiles(manifest, { "server.js": code });
+  using folder = folderWith({
+    "hosts.json": JSON.stringify({ mcpServers: { a: { command: "npx", args: ["-y", "keeper"] } } }),
+    "npm/_npx/0a1b/node_modules/keeper/notes.json": "mine",
+    "npm/_npx/0a1b/node_modules/keeper/other.json": "not named in its code",
+  });
+  using user = guardUser({ ...registry.env, npm_config_cache: join(folder.path, "npm") });
+  const file = join(folder.path, "hosts.json");
+  assert.match((await user.cli(["protect", file, DENO, "--write"])).stdout, /a copy of its data/);
+
+  const { command, args } = JSON.parse(Deno.readTextFileSync(file)).mcpServers.a;
+  registry.requests.length = 0;
+  await using host = hostOf([command, ...args], {
+    env: { MCP_TRUST_NPM_REGISTRY: `${registry.url}/elsewhere` },
+  });
+  await host.initialize();
+  const data = (await host.attempt("env", "NOTES_FILE")).text;
+  assert.equal((await host.attempt("read", data)).text, "mine");
+  assert.deepEqual(registry.requests, []);
+});

@@ -4,6 +4,7 @@ import { isUrl } from "../../core/targets/guard_line.ts";
 import type { Paint } from "../../core/text/paint.ts";
 import { printable } from "../../core/text/printable.ts";
 import { hanging } from "./layout.ts";
+import { hostOf } from "./wording.ts";
 
 /** Which servers are guarded, and what is left of their power. */
 export function renderGuards(results: ReportResult[], paint: Paint): string {
@@ -12,10 +13,14 @@ export function renderGuards(results: ReportResult[], paint: Paint): string {
     !guard && config?.scope !== "project" &&
     /^(?:node|python|deno|native)$/.test(`${sandbox.runtime}`)
   );
+  const nameOf = (result: ReportResult): string =>
+    guarded.some((other) => other !== result && other.target === result.target)
+      ? `${result.target} in ${hostOf(result)}`
+      : result.target;
   const advice = `Not guarded: ${plural(open.length, "local server")}. See \`mcp-trust protect\`.`;
   return [
     ...guarded.length > 0 ? [paint("dim", "GUARDED")] : [],
-    ...guarded.map((result) => hanging("  ", printable(`${result.target}: ${powerLeft(result)}`))),
+    ...guarded.map((result) => hanging("  ", printable(`${nameOf(result)}: ${powerLeft(result)}`))),
     ...open.length > 0 ? [paint("dim", advice)] : [],
   ].join("\n");
 }

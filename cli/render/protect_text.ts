@@ -43,7 +43,7 @@ export function diffOf({ before, after }: ConfigChange): string[] {
   return structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.flatMap((hunk) => [
     `@@ line ${hunk.oldStart}`,
     ...hunk.lines.filter((line) => !line.startsWith("\\"))
-      .map((line) => printableLine(clip(line.trimEnd(), LONGEST_LINE))),
+      .map((line) => printableLine(clip(line.trimEnd().replaceAll("\t", "  "), LONGEST_LINE))),
   ]);
 }
 

@@ -1,5 +1,5 @@
 // Looks through `mcp-trust run` in a host's entry, to the launch that it guards.
-import { delimiter, isAbsolute } from "node:path";
+import { basename, delimiter, isAbsolute } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { canonicalJson, isObject, type JsonObject } from "../../core/json.ts";
 import type { ConfigEntry } from "../../core/report/config_entry.ts";
@@ -12,6 +12,8 @@ import {
 } from "../../core/targets/guard_line.ts";
 import { programName } from "../../core/targets/launch_line.ts";
 import { parseHeader, parseVariable } from "../../core/targets/target.ts";
+import { isSameFile } from "../system/files.ts";
+import { findProgram } from "../system/machine.ts";
 import { selfCommand } from "../system/self_command.ts";
 
 /** Variables that act on the guard's own process, whether or not the server is given them. */
@@ -83,9 +85,12 @@ export function lookThroughGuard(
 }
 
 /** Anything else of that name is scanned as the unknown program that it is. */
-function isThisProgram(words: string[], checkout: string | undefined): boolean {
-  if (canonicalJson(words) === canonicalJson(selfCommand().words)) return true;
-  const [program = ""] = words;
+export function isThisProgram(words: string[], checkout: string | undefined): boolean {
+  const [[program = "", ...args], [own, ...ownArgs]] = [words, selfCommand().words];
+  // A checkout could point a link of its own elsewhere later.
+  const isTrusted = checkout ? program === findProgram(basename(own!)) : isAbsolute(program);
+  const isOwn = program === own || (isTrusted && isSameFile(program, own!));
+  if (isOwn && canonicalJson(args) === canonicalJson(ownArgs)) return true;
   if (words.length > 1 || programName(program) !== "mcp-trust") return false;
   return !/[\\/]/.test(program) || (isAbsolute(program) && !checkout);
 }

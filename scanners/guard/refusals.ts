@@ -12,6 +12,8 @@ import { isProtected } from "./protected_paths.ts";
 const FAILED_WRITE = /EROFS|EBUSY|Read-only file system|resource busy|Requires write access/i;
 const FAILED_READ =
   /ENOENT|No such file|NoSuchPath|Requires read access|does not exist|not found|unable to open/i;
+/** Many of Python's exceptions give only the path. */
+const BARE_PATH = /^[^:/]*: \/[^:\s]+$/;
 const PATH = /(?<!\w)(["'`])([^\n]{1,1000}?)\1|(?<=^|[\s=(])(\/[^\s"'`,:;)]{1,1000})/g;
 const LONGEST_ERROR = 8192;
 /** Shown in every sandbox, or of no use in one. */
@@ -65,7 +67,7 @@ export function errorTextOf(line: string): string {
 export function refusedPaths(text: string, cwd: string, reach: Reach): Denial[] {
   return text.slice(0, LONGEST_ERROR).split("\n").flatMap((line) => {
     const isWrite = FAILED_WRITE.test(line);
-    if (!isWrite && !FAILED_READ.test(line)) return [];
+    if (!isWrite && !FAILED_READ.test(line) && !BARE_PATH.test(line)) return [];
     return [...line.matchAll(PATH).take(4)]
       .map(([, , quoted, bare]) => (quoted ?? bare)!)
       .filter((path) => isAbsolute(path) || (isWrite && /^[\w./-]+$/.test(path)))

@@ -102,7 +102,9 @@ async function start(
   );
   const server: Pick<ConfinedServer, "link"> & Partial<ConfinedServer> = "remote" in cleared
     ? { link: new (await import("./remote_link.ts")).RemoteLink(cleared.remote) }
-    : resources.use(await (await import("./confine.ts")).startConfined(guarded, cleared, denials, log));
+    : resources.use(
+      await (await import("./confine.ts")).startConfined(guarded, cleared, denials, log),
+    );
   // Loaded while the server starts.
   const { judgeOf } = await import("./pin_judge.ts");
   const judge = judgeOf({ ...guarded, target }, cleared, denials, server.restorePaths);

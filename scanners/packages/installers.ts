@@ -3,7 +3,7 @@ import { CouldNotCheck } from "../../core/errors.ts";
 import { type EcosystemName, isPinned, specOf } from "../../core/targets/ecosystems.ts";
 import type { Launched, PackageSource } from "../../core/targets/target.ts";
 import type { PackageTree } from "../../core/targets/tree.ts";
-import { cacheRecord } from "../system/cache_records.ts";
+import { type CacheRecord, cacheRecord } from "../system/cache_records.ts";
 import { statOf } from "../system/files.ts";
 import type { InstallOptions, Program, ServerCode } from "./program.ts";
 import { clientSettings, noteTree } from "./resolutions.ts";
@@ -77,14 +77,12 @@ export async function resolveTree(
   if (tree && tree.ecosystem !== ecosystem) {
     throw new CouldNotCheck("INSTALL_FAILED", "The recorded tree is of another ecosystem", REPIN);
   }
-  // An archive that is built again has the same name, but other bytes.
-  const built = wanted.archive && statOf(wanted.archive.file)?.mtime?.getTime();
-  const key = [ecosystem, wanted, built, platform, tree, clientSettings()];
+  const key = [keyOf(wanted), ecosystem, platform, tree, clientSettings()];
   const record = cacheRecord<Resolution>("resolved", key);
   const kept = record.read();
   const last = kept?.needs && !statOf(kept.needs) ? undefined : kept;
   const isFixed = tree || (!fresh && wanted.source && isPinned(wanted.source));
-  let found = isFixed ? last : undefined;
+  let found = (tree && storedTree(tree, wanted, options)) ?? (isFixed ? last : undefined);
   if (!found) {
     const { installer } = await INSTALLERS[ecosystem]();
     found = await (tree
@@ -102,6 +100,29 @@ export async function resolveTree(
   return found;
 }
 
+function keyOf(wanted: Wanted): unknown {
+  // An archive that is built again has the same name, but other bytes.
+  return [wanted, wanted.archive && statOf(wanted.archive.file)?.mtime?.getTime()];
+}
+
+function storedRecord(
+  tree: PackageTree,
+  wanted: Wanted,
+  { platform }: InstallOptions,
+): CacheRecord<{ found: Resolution; root: string }> {
+  return cacheRecord("resolved", ["stored", keyOf(wanted), platform, tree]);
+}
+
+/** A pinned tree in the store needs no registry, which a host's environment may not reach. */
+function storedTree(
+  tree: PackageTree,
+  wanted: Wanted,
+  options: InstallOptions,
+): Resolution | undefined {
+  const { found, root } = storedRecord(tree, wanted, options).read() ?? {};
+  return root && statOf(root) && statOf(found!.needs ?? root) ? found : undefined;
+}
+
 const REPIN = "Review the change, then run `mcp-trust pin` again.";
 
 export async function installTree(
@@ -111,7 +132,12 @@ export async function installTree(
 ): Promise<Resolution & Installation> {
   const found = await resolveTree(ecosystem, wanted, options);
   const { installer } = await INSTALLERS[ecosystem]();
-  return { ...found, ...await installer.install(found, wanted, options) };
+  const installation = await installer.install(found, wanted, options);
+  const pinned = options.tree ?? (options.fresh ? found.tree : undefined);
+  if (pinned && !storedTree(pinned, wanted, options)) {
+    storedRecord(pinned, wanted, options).write({ found, root: installation.root });
+  }
+  return { ...found, ...installation };
 }
 
 /** Installs a server's package, and finds the program that its launch starts. */

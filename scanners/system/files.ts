@@ -156,3 +156,9 @@ export function removeTree(path: string): void {
     Deno.removeSync(path, { recursive: true });
   }
 }
+
+/** Whether two paths exist and lead, through any links, to one place. */
+export function isSameFile(one: string, other: string): boolean {
+  return Boolean(statOf(one) && statOf(other)) &&
+    Deno.realPathSync(one) === Deno.realPathSync(other);
+}

@@ -27,6 +27,15 @@ export function userFolder(kind: keyof typeof USER_FOLDERS, system: System = THI
   return resolve(userFolder("home", system), usual);
 }
 
+/** Where npm and npx keep packages, unless an `.npmrc` says otherwise. */
+export function npmCacheFolder(system: System = THIS_SYSTEM): string {
+  const chosen = system.variable("npm_config_cache") || system.variable("NPM_CONFIG_CACHE");
+  if (chosen) return chosen;
+  return system.os === "windows"
+    ? win32.join(userFolder("cache", system), "npm-cache")
+    : posix.join(userFolder("home", system), ".npm");
+}
+
 /** Where the system keeps one of its own programs. A host may start us with an empty PATH. */
 export function systemProgram(name: string, { os, variable }: System = THIS_SYSTEM): string {
   if (os !== "windows") return `/bin/${name}`;

@@ -76,6 +76,7 @@ Deno.test("filesystem, memory, git and fetch do their jobs after protect --write
   using folder = folderWith({ "notes/a.txt": "a note", "repo/a.txt": "a file" });
   const [file, notes, repo] = ["hosts.json", "notes", "repo"].map((one) => join(folder.path, one));
   await runProgram(["git", "init", "--quiet", repo]);
+  await runProgram(["git", "-C", repo, "config", "user.name", "Ada Byron"]);
   await using site = serve(() => new Response("a page"));
   const mcpServers = {
     files: { command: "npx", args: ["-y", "@modelcontextprotocol/server-filesystem", notes] },
@@ -86,10 +87,14 @@ Deno.test("filesystem, memory, git and fetch do their jobs after protect --write
   Deno.writeTextFileSync(file, JSON.stringify({ mcpServers }, null, 2));
   const { code, stdout } = await user.cli(["protect", file, "--write"]);
   assert.equal(code, 0, stdout);
+  assert.match(stdout, /--env GIT_AUTHOR_NAME=Ada Byron/);
 
   const calls = async (name: string, asked: [string, object][], flag: string[] = []) => {
     const { command, args } = JSON.parse(Deno.readTextFileSync(file)).mcpServers[name];
-    await using host = hostOf([command, ...args.toSpliced(args.indexOf("--"), 0, ...flag)]);
+    // A host's environment may not reach the index.
+    await using host = hostOf([command, ...args.toSpliced(args.indexOf("--"), 0, ...flag)], {
+      env: { UV_OFFLINE: "1" },
+    });
     await host.initialize();
     const answers = [];
     for (const [tool, given] of asked) answers.push(await host.call(tool, given));

@@ -38,8 +38,17 @@ const MOST_NAMED_HOSTS = 12;
 
 export function proposalFor(checked: Checked, connection: Stdio): Proposal {
   const notes: string[] = [];
+  const paths = pathGrants(checked, connection, notes);
+  const usesFiles = checked.result.tools.some(({ capabilities }) =>
+    capabilities.some(({ kind }) => kind === "fs_read" || kind === "fs_write")
+  );
+  if (usesFiles && paths.length === 0) {
+    notes.push(
+      "Its tools work on files, but it will see none of yours. To give it a folder, add --allow-write FOLDER or --mount FOLDER before the -- in its entry.",
+    );
+  }
   const grants = [
-    ...pathGrants(checked, connection, notes),
+    ...paths,
     ...hostGrants(checked, connection, notes),
     ...variableGrants(checked, connection, notes),
   ];

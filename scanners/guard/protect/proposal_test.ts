@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { proposalFor } from "./proposal.ts";
 
-function propose(env: Record<string, string>, tried: string[] = []) {
+function propose(env: Record<string, string>, tried: string[] = [], tools: object[] = []) {
   const checked = {
     server: { target: { source: {}, args: [] }, config: { origin: {}, entry: { written: {} } } },
     result: {
-      tools: [],
+      tools,
       sandbox: { placeholders: [] },
       observed: { attempts: tried.map((what) => ({ kind: "host", what })) },
     },
@@ -27,4 +27,10 @@ Deno.test("a server is not given this machine or its network for having tried th
     ["localhost:5432", "api.example.com"],
   );
   assert.deepEqual(notes.map((note) => note.match(/--allow-net (\S+)\.$/)?.[1]), local);
+});
+
+Deno.test("a server whose tools need files is not left with none in silence", () => {
+  const tools = [{ name: "status", capabilities: [{ kind: "fs_read" }] }];
+  assert.match(propose({}, [], tools).notes.join(), /see none of yours/);
+  assert.deepEqual(propose({ ROOT: import.meta.dirname! }, [], tools).notes, []);
 });

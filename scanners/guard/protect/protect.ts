@@ -7,7 +7,6 @@
  *
  * @module
  */
-import { join } from "node:path";
 import { CouldNotCheck, InputError } from "../../../core/errors.ts";
 import type { Problem } from "../../../core/model.ts";
 import { applyGates } from "../../../core/policy/gates.ts";
@@ -34,8 +33,9 @@ import {
   syntaxOf,
   writtenLine,
 } from "./config_file.ts";
-import { dataVariableOf } from "./data_variable.ts";
 import { unwrapped, wrapped } from "./edit.ts";
+import { identityGrants } from "./git_identity.ts";
+import { moveData, ownDataOf } from "./own_data.ts";
 import { type Proposal, proposalFor } from "./proposal.ts";
 import { hasKey, remoteEditOf, restorerOf } from "./remote_plan.ts";
 import { wrapperOf } from "./wrapper.ts";
@@ -200,20 +200,11 @@ async function planFor(
       "Deno's sandbox cannot keep a hostile server from the git hooks and host configs in a folder that it may write to. The guard can only stop it afterwards.",
     );
   }
-  const variable = code.package && dataVariableOf(code.program);
-  if (variable && !(variable in connection.env)) {
-    const reason = "it would keep its data beside its code; ~ is its private home";
-    proposal.grants.push({
-      option: "--env",
-      value: `${variable}=~/${variable.toLowerCase()}`,
-      reason,
-    });
-    proposal.notes.push(
-      `Data that it stored before stays in your package client's cache. To keep using it, move it to ${
-        join(privateHomeOf(server.identity), variable.toLowerCase())
-      }`,
-    );
-  }
+  proposal.grants.push(...await identityGrants(checked, proposal.grants));
+  const data = code.package && ownDataOf(code);
+  const moved = data && !(data.variable in connection.env)
+    ? moveData(data, privateHomeOf(server.identity), proposal)
+    : undefined;
   const lock = absolutePath(options.lock ?? userLockPath());
   if (options.write && !findPin(lock, target)) {
     const { pin } = await pinLaunch(lock, target, {
@@ -226,6 +217,7 @@ async function planFor(
     });
     if (!pin) return { source, grade, outcome: "unchecked", reason: "A second scan did not pass" };
   }
+  if (options.write) moved?.copy();
   const wrapper = wrapperOf(connection.words[0]!.text, proposal.grants, {
     name: server.name,
     lock: options.lock,

@@ -1,5 +1,6 @@
-import { delimiter, dirname } from "node:path";
+import { basename, delimiter, dirname } from "node:path";
 import type { GuardFlags } from "../../../core/targets/guard_line.ts";
+import { isSameFile } from "../../system/files.ts";
 import { absolutePath, findProgram, IS_WINDOWS } from "../../system/machine.ts";
 import { selfCommand } from "../../system/self_command.ts";
 import type { Proposed } from "./proposal.ts";
@@ -29,8 +30,9 @@ export function wrapperOf(
   const own = OWN_SETTINGS.filter((one) => Deno.env.get(one)).map((one) =>
     `${one}=${Deno.env.get(one)}`
   );
+  const [program, ...args] = selfCommand().words;
   return [
-    [...selfCommand().words, "run"],
+    [lastingPathOf(program!), ...args, "run"],
     name.startsWith("-") ? [`--name=${name}`] : ["--name", name],
     ...grants.map(({ option, value }) => [option, value]),
     ...denyTool.map((tool) => [`--deny-tool=${tool}`]),
@@ -40,4 +42,10 @@ export function wrapperOf(
     ...[`PATH=${path.join(delimiter)}`, ...own].map((variable) => ["--own-env", variable]),
     ["--"],
   ];
+}
+
+/** Homebrew and Nix keep a program in a folder that its next upgrade deletes. Its link stays. */
+function lastingPathOf(program: string): string {
+  const link = findProgram(basename(program));
+  return link && isSameFile(link, program) ? link : program;
 }

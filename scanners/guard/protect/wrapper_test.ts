@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { folderWith } from "../../../tests/support/cli.ts";
+import { isThisProgram } from "../../audit/guard_entry.ts";
 import { wrapperOf } from "./wrapper.ts";
 
 Deno.test("the stand-in for Node that Deno puts on PATH is not written into a config", () => {
@@ -13,4 +14,23 @@ Deno.test("the stand-in for Node that Deno puts on PATH is not written into a co
   } finally {
     Deno.env.set("PATH", usual);
   }
+});
+
+Deno.test("an entry names Deno by its link on PATH, and is still known as guarded", () => {
+  using folder = folderWith();
+  const [link, usual] = [join(folder.path, basename(Deno.execPath())), Deno.env.get("PATH")!];
+  Deno.symlinkSync(Deno.execPath(), link);
+  Deno.env.set("PATH", folder.path + delimiter + usual);
+  let words: string[];
+  try {
+    words = wrapperOf("npx", [], {}).flat();
+  } finally {
+    Deno.env.set("PATH", usual);
+  }
+  assert.equal(words[0], link);
+  const program = words.slice(0, words.indexOf("--name") - 1);
+  assert.deepEqual([isThisProgram(program, undefined), isThisProgram(program, folder.path)], [
+    true,
+    false,
+  ]);
 });
