@@ -18,7 +18,13 @@ await bundleInto(bundle, async () => {
 
 async function compile(target: string): Promise<void> {
   const output = `${dist}/mcp-trust-${target}${target.includes("windows") ? ".exe" : ""}`;
-  const options = ["--no-config", "--no-check", V8_FLAGS, `--target=${target}`, `--output=${output}`];
+  const options = [
+    "--no-config",
+    "--no-check",
+    V8_FLAGS,
+    `--target=${target}`,
+    `--output=${output}`,
+  ];
   // A binary would keep its code cache in the shared temporary folder, and trust what it finds there.
   await deno("compile", "--no-code-cache", ...options, ...BINARY_PERMISSIONS, `${bundle}/mod.js`);
   stderr.print(`Built ${output}`);

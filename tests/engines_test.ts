@@ -21,6 +21,7 @@ Deno.test("a stub result is labelled in every format", async () => {
   for (const format of ["text", "json", "markdown", "html", "sarif"]) {
     const { stdout } = await cli(["scan", "npm:tide-example", `--format=${format}`], STUB);
     assert.match(stdout, /DEMO DATA/, format);
+    assert.doesNotMatch(stdout, /DEMO DATA\. DEMO DATA/, format);
   }
 });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { walk } from "../scanners/system/files.ts";
 import { cli, fixture, folderWith } from "./support/cli.ts";
 import { CHANGING, guardUser, hostOf } from "./support/guard.ts";
@@ -255,4 +255,27 @@ Deno.test("after protect, a server has its earlier data and starts without its r
   const data = (await host.attempt("env", "NOTES_FILE")).text;
   assert.equal((await host.attempt("read", data)).text, "mine");
   assert.deepEqual(registry.requests, []);
+});
+
+Deno.test("a checkout's config gets no path of this machine, and its envFile's names", async () => {
+  const entry = { command: "node", args: ["server.js"], envFile: "${workspaceFolder}/.env" };
+  using project = folderWith({
+    ".vscode/mcp.json": JSON.stringify({ servers: { notes: entry } }),
+    ".env": "API_KEY=tok-8f3a91c2d4e5\n",
+  });
+  cpSync(fixture("servers/changing"), project.path, { recursive: true });
+  using programs = folderWith();
+  for (const name of ["mcp-trust", "mcp-trust.cmd"]) {
+    Deno.writeTextFileSync(join(programs.path, name), "", { mode: 0o755 });
+  }
+  using user = guardUser({ PATH: programs.path + delimiter + Deno.env.get("PATH") });
+  const file = join(project.path, ".vscode/mcp.json");
+  const { stdout } = await user.cli(["protect", file, DENO, "--write"]);
+  assert.doesNotMatch(stdout, /tok-8f/);
+  const { command, args } = JSON.parse(Deno.readTextFileSync(file)).servers.notes;
+  assert.equal(
+    [command, ...args].join(" "),
+    "mcp-trust run --name notes --env API_KEY --sandbox deno -- node server.js",
+  );
+  assert.match((await user.cli(["audit", file, DENO])).stdout, /GUARDED\s+notes: .* API_KEY/);
 });

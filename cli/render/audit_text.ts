@@ -188,8 +188,11 @@ function footerOf(report: Report, paint: Paint): string {
     ...results.flatMap(({ target, waived }) =>
       waived.map((one) => `${printable(target)}: ${waiverText(one)}`)
     ),
-    ...results.flatMap((result) =>
-      notesOf(result).map((note) => `${printable(result.target)}: ${note}`)
+    ...Map.groupBy(
+      results.flatMap((result) => notesOf(result).map((note) => [result.target, note] as const)),
+      ([, note]) => note,
+    ).entries().map(([note, about]) =>
+      `${printable(about.map(([name]) => name).join(", "))}: ${note}`
     ),
     modes.has("none") ? "Ran with NO SANDBOX." : "",
     modes.size > 0 && !modes.has("none")

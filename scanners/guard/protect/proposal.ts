@@ -7,13 +7,14 @@ import type { Connection } from "../../../core/report/config_entry.ts";
 import type { Checked } from "../../../core/report/report.ts";
 import { isReadOnly } from "../../../core/surface.ts";
 import { resolveReferences } from "../../audit/hosts/entry_target.ts";
+import { variablesIn } from "../../packages/env_files.ts";
 import { credentialKindOf } from "../../sandboxes/hooks/credentials.ts";
 import { splitHost } from "../../sandboxes/network/host_grants.ts";
 import { isWithin, statOf } from "../../system/files.ts";
 import { absolutePath, homeFolder } from "../../system/machine.ts";
 import { ownPaths } from "../guarded.ts";
 import { pathIn } from "../named_paths.ts";
-import { isProtected } from "../protected_paths.ts";
+import { isProtected, realPathOf } from "../protected_paths.ts";
 
 /** One option of `run`, and why the server is thought to need it. */
 export interface Proposed {
@@ -152,19 +153,28 @@ function isLocal(host: string): boolean {
 }
 
 function variableGrants({ result, server }: Checked, { env }: Stdio, notes: string[]): Proposed[] {
-  const { written } = server.config!.entry;
-  if (isObject(written) && written.envFile) {
-    notes.push("The variables of its envFile are not passed on: add --env NAME for each.");
-  }
+  const isName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
   const grant = (reason: string) => (value: string): Proposed => ({
     option: "--env",
     value,
     reason,
   });
   return [
-    ...Object.keys(env).filter((name) => /^[A-Za-z_]\w*$/.test(name)).map(
-      grant("set in its entry"),
-    ),
+    ...Object.keys(env).filter(isName).map(grant("set in its entry")),
+    ...namesInEnvFile(server, notes).filter(isName).map(grant("set in its envFile")),
     ...server.checkout ? [] : result.sandbox.placeholders.map(grant("asked for when it started")),
   ];
+}
+
+/** The host reads this file and gives its variables to the guard, which passes on the granted ones. */
+function namesInEnvFile({ config, checkout }: Checked["server"], notes: string[]): string[] {
+  const { entry: { written }, origin: { project = Deno.cwd() } } = config!;
+  if (!isObject(written) || typeof written.envFile !== "string") return [];
+  const file = realPathOf(absolutePath(resolveReferences(written.envFile, project), project));
+  if (statOf(file)?.isFile && (!checkout || isWithin(file, checkout))) {
+    // The last line of an unquoted key in Base64 looks like a name with no value.
+    return variablesIn([file]).filter(([, value]) => /[^=]/.test(value)).map(([name]) => name);
+  }
+  notes.push("Its envFile was not read. Add --env NAME for each of its variables.");
+  return [];
 }

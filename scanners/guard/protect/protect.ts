@@ -224,7 +224,7 @@ async function planFor(
     policy: options.policy,
     denyTool: options.denyTool,
     sandbox: scan.sandbox,
-  });
+  }, Boolean(server.checkout));
   const words = [...wrapper.flat(), ...writtenLine(entry.written)];
   const edit: EntryEdit = { entry, words, apply: (text, launch) => wrapped(text, launch, wrapper) };
   return { source, grade, outcome: "changed", ...proposal, edit };
@@ -265,7 +265,7 @@ async function planRemote(
     lock: options.lock,
     policy: options.policy,
     denyTool: options.denyTool,
-  });
+  }, Boolean(scanned.server.checkout));
   const lock = absolutePath(options.lock ?? userLockPath());
   if (options.write && !needsItsKey && !findPin(lock, target!)) {
     const { pin } = await pinLaunch(lock, target!, { scan: options.scan, gates: options.gates });

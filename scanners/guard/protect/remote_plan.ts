@@ -24,10 +24,15 @@ export function hasKey({ connection, written }: ConfigEntry): boolean {
 }
 
 /** Wraps an entry that has a URL, or one that starts a bridge to it. */
-export function remoteEditOf(entry: ConfigEntry, file: string, flags: GuardFlags): EntryEdit {
+export function remoteEditOf(
+  entry: ConfigEntry,
+  file: string,
+  flags: GuardFlags,
+  isShared?: boolean,
+): EntryEdit {
   const { connection, path } = entry;
   const written = entry.written as JsonObject;
-  const wrapper = wrapperOf("", [], flags);
+  const wrapper = wrapperOf("", [], flags, isShared);
   const apply: EntryEdit["apply"] = (text, launch) => wrapped(text, launch, wrapper);
   if (connection.kind !== "remote") {
     return { entry, apply, words: [...wrapper.flat(), ...writtenLine(written)] };

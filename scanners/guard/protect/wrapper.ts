@@ -16,12 +16,30 @@ const OWN_PROGRAMS = ["node", "npm", "uv", "python3", "bwrap", "docker", "podman
  * The words that go before a launch line, in the groups that share a line of the config.
  *
  * @param command The launch line's first word.
+ * @param isShared The config is a checkout's, so other machines read it too.
  */
 export function wrapperOf(
   command: string,
   grants: Proposed[],
   { name = "", lock, policy, denyTool = [], sandbox = "auto" }: GuardFlags,
+  isShared: boolean = false,
 ): string[][] {
+  const isPortable = isShared && findProgram("mcp-trust") !== undefined;
+  const [program, ...args] = selfCommand().words;
+  return [
+    isPortable ? ["mcp-trust", "run"] : [lastingPathOf(program!), ...args, "run"],
+    name.startsWith("-") ? [`--name=${name}`] : ["--name", name],
+    ...grants.map(({ option, value }) => [option, value]),
+    ...denyTool.map((tool) => [`--deny-tool=${tool}`]),
+    ...lock ? [["--lock", absolutePath(lock)]] : [],
+    ...policy ? [["--policy", absolutePath(policy)]] : [],
+    ...sandbox === "auto" ? [] : [["--sandbox", sandbox]],
+    ...isPortable ? [] : ownVariablesFor(command).map((variable) => ["--own-env", variable]),
+    ["--"],
+  ];
+}
+
+function ownVariablesFor(command: string): string[] {
   // A desktop host does not have the shell's PATH.
   const found = [command, ...OWN_PROGRAMS].flatMap((one) => findProgram(one) ?? []);
   const folders = new Set([...found.map(dirname), ...IS_WINDOWS ? [] : ["/usr/bin", "/bin"]]);
@@ -30,18 +48,7 @@ export function wrapperOf(
   const own = OWN_SETTINGS.filter((one) => Deno.env.get(one)).map((one) =>
     `${one}=${Deno.env.get(one)}`
   );
-  const [program, ...args] = selfCommand().words;
-  return [
-    [lastingPathOf(program!), ...args, "run"],
-    name.startsWith("-") ? [`--name=${name}`] : ["--name", name],
-    ...grants.map(({ option, value }) => [option, value]),
-    ...denyTool.map((tool) => [`--deny-tool=${tool}`]),
-    ...lock ? [["--lock", absolutePath(lock)]] : [],
-    ...policy ? [["--policy", absolutePath(policy)]] : [],
-    ...sandbox === "auto" ? [] : [["--sandbox", sandbox]],
-    ...[`PATH=${path.join(delimiter)}`, ...own].map((variable) => ["--own-env", variable]),
-    ["--"],
-  ];
+  return [`PATH=${path.join(delimiter)}`, ...own];
 }
 
 /** Homebrew and Nix keep a program in a folder that its next upgrade deletes. Its link stays. */
