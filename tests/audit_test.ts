@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { walk } from "../scanners/system/files.ts";
-import { folderWith, serve } from "./support/cli.ts";
+import { cli, fixture, folderWith, serve } from "./support/cli.ts";
 import { modernHandler } from "./support/http_servers.ts";
 import { ADD, config, homeWith, node, serverFiles, tool } from "./support/machine.ts";
 import { permissionsLeftAfter } from "./support/permissions.ts";
@@ -262,4 +262,11 @@ Deno.test("audit, pin and verify keep only the permissions that their work needs
   assert.deepEqual(await permissionsLeftAfter(["audit", "--list", file]), ["env", "read"]);
   assert.deepEqual(await permissionsLeftAfter(["pin", file, ...lock]), ["env", "read", "write"]);
   assert.deepEqual(await permissionsLeftAfter(["verify", ...lock]), ["env", "read"]);
+});
+
+Deno.test("a grade that comes from no capability still has its reason in the table", async () => {
+  const plain = { command: "node", args: [fixture("servers/plain/server.js")] };
+  using folder = folderWith({ "hosts.json": JSON.stringify({ mcpServers: { plain } }) });
+  const { stdout } = await cli(["audit", "hosts.json", "--sandbox=deno"], { cwd: folder.path });
+  assert.match(stdout, /^plain .* clear +(?:change an outside system|read private data)$/m);
 });

@@ -28,6 +28,7 @@ import {
   notesOf,
   placeText,
   type ReportOptions,
+  worstPowerOf,
 } from "./wording.ts";
 
 const TITLES: Record<string, string> = {
@@ -166,7 +167,7 @@ function tableOf(results: ReportResult[]): Child {
 
 function gistOf(result: ReportResult): string {
   if (!result.grade) return printable(clip(result.problems[0]?.message ?? "", 90));
-  return capabilitiesOf(result).map((kind) => CAN_DO[kind]).join(", ");
+  return capabilitiesOf(result).map((kind) => CAN_DO[kind]).join(", ") || worstPowerOf(result);
 }
 
 function ownGradeOf(result: ReportResult): Child {

@@ -1,4 +1,5 @@
 import { DEMO_LABEL } from "../../core/engine.ts";
+import { POWERS } from "../../core/grading/powers.ts";
 import type { CapabilityKind } from "../../core/model.ts";
 import type { Fix } from "../../core/report/fix.ts";
 import type {
@@ -75,7 +76,14 @@ export function gistOf(result: ReportResult): string {
   if (result.status === "unknown") {
     return result.reason_codes[0]!.toLowerCase().replaceAll("_", " ");
   }
-  return capabilitiesOf(result).join(", ");
+  return capabilitiesOf(result).join(", ") || worstPowerOf(result);
+}
+
+/** For a grade that comes from no capability, such as that of a service's client. */
+export function worstPowerOf(result: ReportResult): string {
+  // The summary counts the tools that are off too.
+  if (result.status !== "graded" || result.configured?.tools_off.length) return "";
+  return Object.values(POWERS).find(({ phrase }) => result.summary.includes(phrase))?.phrase ?? "";
 }
 
 /** Those of the tools that are on, the weightiest first. */

@@ -19,7 +19,7 @@ import { redactTokens } from "../../core/text/secrets.ts";
 import { answer, fromApart, isApart, Refusal } from "./apart.ts";
 import type { ConfinedServer } from "./confine.ts";
 import { adviceOn, DenialLog } from "./denial_log.ts";
-import { guardedOf } from "./guarded.ts";
+import { type Guarded, guardedOf } from "./guarded.ts";
 import { type Cleared, recall } from "./remembered.ts";
 import { refuseHost, serveHost } from "./session.ts";
 

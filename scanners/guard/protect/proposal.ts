@@ -168,7 +168,8 @@ function variableGrants({ result, server }: Checked, { env }: Stdio, notes: stri
 
 /** The host reads this file and gives its variables to the guard, which passes on the granted ones. */
 function namesInEnvFile({ config, checkout }: Checked["server"], notes: string[]): string[] {
-  const { entry: { written }, origin: { project = Deno.cwd() } } = config!;
+  const { entry: { written }, origin } = config!;
+  const project = origin.project ?? Deno.cwd();
   if (!isObject(written) || typeof written.envFile !== "string") return [];
   const file = realPathOf(absolutePath(resolveReferences(written.envFile, project), project));
   if (statOf(file)?.isFile && (!checkout || isWithin(file, checkout))) {
