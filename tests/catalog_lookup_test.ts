@@ -5,6 +5,8 @@ import { sourceDigest } from "../core/catalog/scanned_source.ts";
 import { admitSnapshot } from "../core/snapshots/admission.ts";
 import { indexedReader, indexedText } from "../core/snapshots/indexed.ts";
 import { lookUp, scanCommandFor } from "../core/snapshots/lookup.ts";
+import { readerOf } from "../core/snapshots/reader.ts";
+import { relayRecord } from "../mcp/trust/relay.ts";
 import { buildSnapshot } from "../registry/publishing/build_snapshot.ts";
 import { wasMadeHere } from "../registry/store/made_here.ts";
 import { openStore } from "../registry/store/open.ts";
@@ -123,7 +125,7 @@ Deno.test("check says what stands between a question and the grade", async () =>
     [
       "--fail-on F -- npx notes@1 --write",
       3,
-      /2\.0\.0, which may not be 1\.[^]*catalog's arguments[^]*\nNext: mcp-trust scan -- npx notes@1 --write\n/,
+      /2\.0\.0, which may not be 1\.[^]*other arguments[^]*\nNext: mcp-trust scan -- npx notes@1 --write\n/,
     ],
     ["npm:twin", 1, /Several servers[^]*"twin-a", "twin-b"/],
     ["twin-a", 1, /Next: mcp-trust scan twin-a/],
@@ -137,12 +139,60 @@ Deno.test("check says what stands between a question and the grade", async () =>
   }));
 });
 
+Deno.test("a grade is of its arguments, in a database and in a snapshot", async () => {
+  using folder = folderWith();
+  const db = join(folder.path, "mcp-trust.db");
+  const args = ["--tier", "core", "/home/someone/a", "--db=postgres://me:hunter2@db/a"];
+  await fillCatalog(db, [
+    serverOf("notes", { source: { kind: "npm", reference: "notes", args } }),
+    serverOf("far", { source: { kind: "remote", reference: "https://far.test/mcp?read_only=1" } }),
+  ], [packageScanOf("notes", "notes", "1.0.0"), scanOf("far")]);
+  await using store = await openStore(db, "read");
+  const viewpoint = { now: new Date(NOW), masks: new Set<string>() };
+  const projections = await Array.fromAsync(store.entries(), (one) => project(one, viewpoint));
+  const { text } = buildSnapshot(projections, viewpoint.now);
+  assert.doesNotMatch(text, /someone|hunter2/);
+  const snapshot = readerOf(JSON.parse(text));
+  assert.doesNotMatch(
+    JSON.stringify([...snapshot.records()].map((one) => relayRecord(one, String))),
+    /--tier/,
+  );
+
+  const cases = [
+    ["npx notes --tier=core ~/b ./c --db sqlite:///d", true],
+    ["npx notes --tier all /b --db /d", false],
+    ["npx notes", false],
+    ["npm:notes", null],
+    ["https://far.test/mcp?read_only=1", true],
+    ["https://far.test/mcp", false],
+    ["npx mcp-remote https://far.test/mcp?read_only=0", false],
+  ] as const;
+  await Promise.all(cases.map(async ([query, isSame]) => {
+    const { code, stdout } = await cliAtNow(["check", query, "--fail-on=F", "--json"], folder.path);
+    assert.deepEqual(
+      [
+        code,
+        JSON.parse(stdout).match.same_arguments,
+        (await lookUp(snapshot, query)).sameArguments,
+      ],
+      [isSame === false ? 3 : 0, isSame, isSame],
+      query,
+    );
+  }));
+  assert.match(
+    (await cliAtNow(["check", "notes"], folder.path)).stdout,
+    /Arguments  --tier core --db\n/,
+  );
+  const spoilt = admitSnapshot(bytesOf(text.replace('"--tier"', "1")));
+  assert.deepEqual(spoilt.reason_codes, ["SERVER_FIELD_TYPE_INVALID"]);
+});
+
 Deno.test("the scan command for an unknown server holds no secret", () => {
   for (
     const [query, command] of [
       ["pypi:notes==1.0", "pypi:notes==1.0"],
       ["@harbor/notes", "npm:@harbor/notes"],
-      ["https://me:hunter2@far.test/mcp?key=hunter2", "https://far.test/mcp"],
+      ["https://me:hunter2@far.test/mcp?key=hunter2", "'https://far.test/mcp?QUERY'"],
       ["npx -y notes 'a b'", "-- npx -y notes 'a b'"],
       ["mcp-trust run --env KEY=hunter2 -- uvx notes", "-- uvx notes"],
       ["image:harbor/notes", "image:harbor/notes"],

@@ -7,8 +7,8 @@ export function entryOf(record: SnapshotServer): Entry {
   const { slug, name, description, homepage, grade, transparency, evidence, sandbox } = record;
   const scanned_at = normalTime(record.scanned_at) ?? "";
   const isNative = record.engine === "native";
-  const { kind, reference, env_keys } = record.source;
-  const source = { kind, reference, env_keys, command: null, args: [], sandbox_image: null };
+  const { kind, reference, env_keys, args = [] } = record.source;
+  const source = { kind, reference, env_keys, command: null, args, sandbox_image: null };
   return {
     server: {
       slug,

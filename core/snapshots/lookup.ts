@@ -7,6 +7,7 @@ import { redactTokens } from "../text/secrets.ts";
 import { shellWord } from "../text/shell_word.ts";
 import { NEAR_MATCHES, nearSlugs } from "./near_names.ts";
 import { isPlainLaunch, withoutGuard } from "./plain_launch.ts";
+import { queryOptions, serverOptions } from "./server_options.ts";
 
 /** Which code or endpoint is meant. The same name in two registries is two different things. */
 interface Coordinate {
@@ -15,13 +16,17 @@ interface Coordinate {
   version?: string;
   /** A range or a tag, which only the package's registry can resolve. */
   range?: string;
-  hasArguments?: boolean;
+  /** Absent where only a name is given. */
+  options?: string[];
   /** The launch line adds or swaps code, so what runs is not what was graded. */
   isAltered?: boolean;
 }
 
-/** A server with the version that was scanned, where that is known. */
-export type Findable = Named & { package?: { version: string } | null };
+/** A server with the version and the arguments that were scanned, where those are known. */
+export type Findable = Named & {
+  source: { args?: readonly string[] };
+  package?: { version: string } | null;
+};
 
 /** A snapshot or a database. */
 export interface Searchable<Server extends Findable> {
@@ -39,8 +44,8 @@ export interface SourceMatch<Server> {
   sameVersion: boolean | null;
   /** The question gave a bare name, which another registry may have too. */
   isRegistryAssumed: boolean;
-  /** The launch line gives the server arguments, which may switch tools on. */
-  hasArguments: boolean;
+  /** Whether the server is started as it was graded. Null if the question is only a name. */
+  sameArguments: boolean | null;
 }
 
 export type Lookup<Server> =
@@ -86,17 +91,20 @@ export async function lookUp<Server extends Findable>(
     );
     if (!hit) return [];
     const scanned = server.package?.version || known?.version;
+    const graded = known?.options ?? serverOptions(server.source.args ?? []);
     return [{
       server,
       by: "source",
       askedVersion: hit.version ?? hit.range,
       sameVersion: hit.version && scanned ? hit.version === scanned : null,
       isRegistryAssumed: asked.length > 1,
-      hasArguments: hit.hasArguments ?? false,
+      sameArguments: hit.options ? hit.options.join("\0") === graded.join("\0") : null,
     }];
   });
-  const exact = matches.length > 1 ? matches.filter(({ sameVersion }) => sameVersion) : matches;
-  if (exact.length === 1 && !asked[0]!.isAltered) return exact[0]!;
+  const ofVersion = matches.filter(({ sameVersion }) => sameVersion);
+  const ofBoth = (ofVersion.length > 0 ? ofVersion : matches).filter((one) => one.sameArguments);
+  const [only] = [matches, ofVersion, ofBoth].find(({ length }) => length === 1) ?? [];
+  if (only && !asked[0]!.isAltered) return only;
   if (matches.length > 0) {
     const near = matches.slice(0, NEAR_MATCHES).map(({ server }) => server.slug);
     return { near, obstacle: asked[0]!.isAltered ? "altered" : "several" };
@@ -108,7 +116,11 @@ export async function lookUp<Server extends Findable>(
 export function scanCommandFor(query: string, { asCommand = false }: LookupOptions = {}): string {
   const text = tidy(query);
   const [asked, other] = coordinatesOf(text, asCommand);
-  if (asked?.kind === "remote") return `mcp-trust scan ${shellWord(redactTokens(asked.name))}`;
+  if (asked?.kind === "remote") {
+    // A query may hold a secret under any name.
+    const url = redactTokens(asked.name) + (asked.options!.length > 0 ? "?QUERY" : "");
+    return `mcp-trust scan ${shellWord(url)}`;
+  }
   // Words with nothing of a command in them are a title.
   const isTitle = !asCommand && !asked && /^[A-Z][\p{L}\d ]*$/u.test(text);
   if (!isTitle && (asCommand || /\s/.test(text))) {
@@ -148,7 +160,7 @@ function coordinatesOf(text: string, asCommand: boolean = false): Coordinate[] {
         return {
           ...named,
           isAltered: !isPlainLaunch(target),
-          hasArguments: target.args.length > 0,
+          options: named.options ?? serverOptions(target.args),
         };
       });
   }
@@ -182,5 +194,7 @@ function fromSource(read: () => Source): Coordinate[] {
     return [{ ...source, version: exactVersionOf(source), range }];
   }
   const url = source.kind === "remote" && URL.parse(source.url);
-  return url ? [{ kind: "remote", name: url.origin + url.pathname.replace(/\/$/, "") }] : [];
+  if (!url) return [];
+  const name = url.origin + url.pathname.replace(/\/$/, "");
+  return [{ kind: "remote", name, options: queryOptions(url) }];
 }

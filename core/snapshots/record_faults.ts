@@ -29,13 +29,15 @@ const SCORE_ROUNDING = DIMENSIONS.reduce((sum, name) => sum + WEIGHTS[name], 1) 
 
 /** All that can be wrong with one server, taken alone. */
 export function recordFaults(server: JsonObject): Faults {
-  const { name, description, homepage = null, engine_version } = server;
+  const { name, description, homepage = null, engine_version, source } = server;
+  const { args = [] } = isObject(source) ? source : {};
   return {
     SERVER_REQUIRED_FIELD_MISSING: !hasKeys(server, REQUIRED_KEYS),
     SLUG_INVALID: !fits(SLUG, server.slug),
     SERVER_FIELD_TYPE_INVALID: !isText(name) || !isText(engine_version) ||
       typeof description !== "string" || (homepage !== null && !isText(homepage)) ||
       typeof server.requires_credentials !== "boolean" ||
+      !Array.isArray(args) || args.some((word) => typeof word !== "string") ||
       ("registry_name" in server && !fits(REGISTRY_NAME, server.registry_name)),
     SERVER_STRING_LIMIT_EXCEEDED: [name, description, homepage, engine_version]
       .some((text) => isLongerThan(SNAPSHOT_LIMITS.text, text)),

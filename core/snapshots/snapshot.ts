@@ -72,7 +72,7 @@ export interface SnapshotServer extends Pick<Listing, "registry_name" | "status"
     resource_count: number;
     schema_hash_algorithm: string;
   } | null;
-  source: { kind: SourceRecord["kind"]; reference: string; env_keys: string[] };
+  source: { kind: SourceRecord["kind"]; reference: string; env_keys: string[]; args?: string[] };
   engine: string;
   engine_version: string;
   scan_mode: ScanMode;

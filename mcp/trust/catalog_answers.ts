@@ -127,7 +127,8 @@ function unknownAnswer({ slug }: SnapshotServer, { grade, reason_codes }: Claim)
 }
 
 function matchOf(
-  { server, sameVersion: same_version, isRegistryAssumed }: SourceMatch<SnapshotServer>,
+  { server, sameVersion: same_version, sameArguments: same_arguments, isRegistryAssumed }:
+    SourceMatch<SnapshotServer>,
 ): Answer {
   const version = same_version
     ? "The grade is about this very version."
@@ -137,7 +138,12 @@ function matchOf(
   const registry = isRegistryAssumed
     ? ` This is the ${server.source.kind} package: the same name in another registry is other code.`
     : "";
-  return { same_version, note: `${version}${registry} Arguments can change a server's tools.` };
+  const started = same_arguments
+    ? ""
+    : same_arguments === null
+    ? " Arguments can change a server's tools."
+    : " It was graded with OTHER arguments, which can change its tools. Scan this one.";
+  return { same_version, same_arguments, note: version + registry + started };
 }
 
 function passes(record: SnapshotServer, claim: Claim, filters: ListFilters): boolean {

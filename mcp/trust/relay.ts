@@ -45,7 +45,10 @@ export function worstOf<T extends { rule_id: string; severity: string; kind?: st
 
 /** A snapshot's record, with its unknown keys, cut to size and screened. */
 export function relayRecord(record: SnapshotServer, screen: Screen): Record<string, unknown> {
-  const { findings, evidence, ...fields } = record;
+  const { findings, evidence, ...rest } = record;
+  // A publisher chooses the arguments, and a sentence could be spread over them.
+  const { args: _, ...source } = record.source;
+  const fields = { ...rest, source };
   const isSuspect = record.verdict === "block" || record.verdict === "review";
   const nameOf = (name: unknown): string => isSuspect ? WITHHELD : plainName(name);
   const { shown, omitted } = worstOf(findings);

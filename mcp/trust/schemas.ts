@@ -64,7 +64,11 @@ export const ListOutput = z.looseObject({
 export const ServerOutput = z.looseObject({
   ...row,
   findings,
-  match: z.object({ same_version: z.boolean().nullable(), note: z.string() }),
+  match: z.object({
+    same_version: z.boolean().nullable(),
+    same_arguments: z.boolean().nullable(),
+    note: z.string(),
+  }),
   error: z.string(),
   scan_command: z.string(),
   near_matches: words,

@@ -41,6 +41,16 @@ export function targetOfSource(source: SourceRecord): Target {
   return { source: { kind: "command", command: reference }, args, env };
 }
 
+/** What a scan gives the server itself, without the words of its launcher. */
+export function argumentsOfSource(source: SourceRecord): string[] {
+  try {
+    return targetOfSource(source).args;
+  } catch (error) {
+    if (error instanceof InputError || error instanceof CouldNotCheck) return source.args;
+    throw error;
+  }
+}
+
 /** The record of a target, whose paths are absolute. Records are public, so a secret is refused. */
 export function sourceOfTarget(target: Target): SourceRecord {
   const record = {

@@ -7,6 +7,7 @@ import type { Dimensions, Grade } from "../../core/model.ts";
 import { admitSnapshot } from "../../core/snapshots/admission.ts";
 import { ageInDays, rounded } from "../../core/snapshots/figures.ts";
 import { indexedText } from "../../core/snapshots/indexed.ts";
+import { serverOptions } from "../../core/snapshots/server_options.ts";
 import {
   CONFINED_MODES,
   NO_LOCAL_PROCESS,
@@ -18,6 +19,7 @@ import {
 } from "../../core/snapshots/snapshot.ts";
 import { clip } from "../../core/strings.ts";
 import { asciiJson } from "../../core/text/printable.ts";
+import { argumentsOfSource } from "../catalog/sources.ts";
 
 const SELECT = "Leave out --schema-version, or choose fewer servers.";
 const NAME_LENGTH = 128;
@@ -103,6 +105,7 @@ function recordOf(projection: Projection, scan: ScanRecord, now: Date): Snapshot
     : source.reference;
   const change = history.every(({ provenance }) => provenance === "real") &&
     projection.grade_change;
+  const args = serverOptions(argumentsOfSource(source));
   const names = distinctNames(evidence?.tools.map((tool) => tool.name) ?? []);
   return {
     slug,
@@ -128,7 +131,12 @@ function recordOf(projection: Projection, scan: ScanRecord, now: Date): Snapshot
         ...evidence,
         tools: evidence.tools.map((tool, index) => ({ ...tool, name: names[index]! })),
       },
-    source: { kind: source.kind, reference, env_keys: source.env_keys },
+    source: {
+      kind: source.kind,
+      reference,
+      env_keys: source.env_keys,
+      ...args.length > 0 && { args },
+    },
     engine: scan.engine_name.trim().toLowerCase(),
     engine_version: scan.engine_version,
     ...provenanceOf(source, scan),

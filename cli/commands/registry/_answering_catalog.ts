@@ -2,6 +2,7 @@ import { project, type Projection } from "../../../core/catalog/projection.ts";
 import { InputError } from "../../../core/errors.ts";
 import { entryOf } from "../../../core/snapshots/entry.ts";
 import type { Findable, Searchable } from "../../../core/snapshots/lookup.ts";
+import { argumentsOfSource } from "../../../registry/catalog/sources.ts";
 import { ownSnapshot, PULL_AGAIN } from "../../../registry/pulling/own_snapshot.ts";
 import {
   databaseLocation,
@@ -75,5 +76,7 @@ async function openDatabase(flags: CatalogFlags): Promise<AnsweringCatalog> {
 }
 
 function foundOf(projection: Projection): Found {
-  return { ...projection.server, package: projection.scan?.details?.package, projection };
+  const { server, scan } = projection;
+  const source = { ...server.source, args: argumentsOfSource(server.source) };
+  return { ...server, source, package: scan?.details?.package, projection };
 }

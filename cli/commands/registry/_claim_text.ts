@@ -9,11 +9,13 @@ import type { ScanRecord } from "../../../core/catalog/records.ts";
 import { dayOf } from "../../../core/catalog/time.ts";
 import { DEMO_LABEL } from "../../../core/engine.ts";
 import { dangerScore } from "../../../core/grading/rubric.ts";
+import { serverOptions } from "../../../core/snapshots/server_options.ts";
 import { plural } from "../../../core/strings.ts";
 import type { Paint } from "../../../core/text/paint.ts";
 import { printable } from "../../../core/text/printable.ts";
+import { shellWord } from "../../../core/text/shell_word.ts";
 import { labelOfClaim } from "../../../registry/catalog/public_forms.ts";
-import { labelOfSource } from "../../../registry/catalog/sources.ts";
+import { argumentsOfSource, labelOfSource } from "../../../registry/catalog/sources.ts";
 import { explanationOf, releaseNoteOf, retirementOf } from "../../../registry/catalog/wording.ts";
 import { hanging, someOf, WIDTH } from "../../render/layout.ts";
 
@@ -25,6 +27,7 @@ export function renderProjection(projection: Projection, paint: Paint, notes: st
     Source: [labelOfSource(server.source), scan?.details?.package?.version].filter(Boolean).join(
       ", version ",
     ),
+    Arguments: serverOptions(argumentsOfSource(server.source)).map(shellWord).join(" "),
     Verdict: projection.verdict,
     Score: scan && `${dangerScore(scan.risk).toFixed(1)} of 10, ${scan.transparency} transparency`,
     Scanned: origin && `${dayOf(scanned_at!)} by ${origin.engine_name} ${origin.engine_version}`,

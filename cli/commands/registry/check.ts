@@ -41,7 +41,7 @@ const check: CommandDefinition<Flags> = {
     defineCatalogFlags(command);
     defineOutputFlags(command);
     const gate = "exit 1 at this grade or worse, or on block; " +
-      "exit 3 without a fresh, real grade of the version asked for";
+      "exit 3 without a fresh, real grade of the version and arguments asked for";
     command.addOption(oneOf("--fail-on <grade>", gate, GRADES, { optional: true }));
   },
 
@@ -67,19 +67,24 @@ const check: CommandDefinition<Flags> = {
 
     const { projection } = found.server;
     const match = found.by === "source" ? found : undefined;
-    const isOtherVersion = match?.askedVersion !== undefined && !match.sameVersion;
+    const isOfAnother = match !== undefined &&
+      (match.askedVersion !== undefined && !match.sameVersion || match.sameArguments === false);
     stderr.print(printable(`Answered by ${catalog.label}.`));
     if (text) {
       stdout.print(text.renderProjection(projection, stdout.paint, notesOn(match)));
       // Not wrapped, so that it can be copied.
-      const next = isOtherVersion ? scanCommand : renewalOf(projection, catalog);
+      const next = isOfAnother ? scanCommand : renewalOf(projection, catalog);
       if (next) stdout.print(`\nNext: ${printable(next)}`);
     } else {
       const asked = match &&
-        { asked_version: match.askedVersion ?? null, same_version: match.sameVersion };
+        {
+          asked_version: match.askedVersion ?? null,
+          same_version: match.sameVersion,
+          same_arguments: match.sameArguments,
+        };
       stdout.printJson({ ...detailOf(projection), catalog: catalog.label, match: asked });
     }
-    return exitCodeOf(projection, isOtherVersion, flags.failOn);
+    return exitCodeOf(projection, isOfAnother, flags.failOn);
   },
 };
 export default check;
@@ -116,7 +121,7 @@ function renewalOf(
 
 function notesOn(match: SourceMatch<Found> | undefined): string[] {
   if (!match?.server.projection.scan) return [];
-  const { askedVersion, sameVersion, isRegistryAssumed, hasArguments, server } = match;
+  const { askedVersion, sameVersion, isRegistryAssumed, sameArguments, server } = match;
   const graded = server.package ? `version ${server.package.version}` : "what was scanned then";
   const notes = [];
   if (askedVersion && !sameVersion) {
@@ -125,8 +130,9 @@ function notesOn(match: SourceMatch<Found> | undefined): string[] {
   } else if (!askedVersion && server.package) {
     notes.push(`This grade is of ${graded}. A newer one may differ.`);
   }
-  if (hasArguments) {
-    notes.push("It was scanned with the catalog's arguments. Yours may give it other tools.");
+  if (sameArguments === false) {
+    const other = server.source.kind === "remote" ? "another query" : "other arguments";
+    notes.push(`It was scanned with ${other}. Yours may give it other tools.`);
   }
   if (isRegistryAssumed) {
     notes.push(`This is the ${server.source.kind} package. The same name elsewhere is other code.`);
@@ -134,7 +140,7 @@ function notesOn(match: SourceMatch<Found> | undefined): string[] {
   return notes;
 }
 
-function exitCodeOf(projection: Projection, isOtherVersion: boolean, failOn?: Grade): number {
+function exitCodeOf(projection: Projection, isOfAnother: boolean, failOn?: Grade): number {
   const { state, grade, verdict, provenance, server } = projection;
   if (state === "unscanned") return EXIT.failed;
   if (state === "unknown") return EXIT.unknown;
@@ -142,5 +148,5 @@ function exitCodeOf(projection: Projection, isOtherVersion: boolean, failOn?: Gr
   if (state === "masked" || provenance !== "real") return EXIT.unknown;
   if (verdict === "block" || server.status === "deleted") return EXIT.failed;
   if (!isWorse(failOn, grade as Grade)) return EXIT.failed;
-  return state === "fresh" && !isOtherVersion ? EXIT.passed : EXIT.unknown;
+  return state === "fresh" && !isOfAnother ? EXIT.passed : EXIT.unknown;
 }
