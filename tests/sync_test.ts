@@ -36,6 +36,27 @@ Deno.test("sync is killed, resumes, loses nothing, then asks only for changes", 
   );
 });
 
+Deno.test("a kind that earlier passes skipped is caught up with", async () => {
+  await using registry = mcpRegistry();
+  using folder = folderWith();
+  await using store = await openStore(join(folder.path, "a.db"), "create");
+  const publish = (version: string) => {
+    const remotes = [{ url: `https://far.example/${version}` }];
+    registry.publish("a.b/far", version, { packages: [], remotes }, LONG_AGO);
+  };
+  const run = async (...include: "remote"[]) => {
+    const { rows } = await sync(store, registry.url, { full: false, include });
+    return [rows, (await store.entry("a-b-far"))?.server.source.reference];
+  };
+  publish("1");
+  assert.deepEqual(await run(), [1, undefined]);
+  assert.deepEqual(await run("remote"), [1, "https://far.example/1"]);
+  assert.deepEqual(await run("remote"), [0, "https://far.example/1"]);
+  publish("2");
+  await run();
+  assert.deepEqual(await run("remote"), [1, "https://far.example/2"]);
+});
+
 Deno.test("sync follows versions and deletions, and takes no slug that is in use", async () => {
   await using registry = mcpRegistry();
   using folder = folderWith();

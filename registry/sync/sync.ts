@@ -29,6 +29,8 @@ const stateSchema = z.object({
   version: z.literal(1),
   /** All that changed before this has been applied. Absent until the first pass has ended. */
   since: z.string().optional(),
+  /** The extra kinds that no pass has skipped. */
+  include: z.array(z.string()).default([]),
   /** The pass that is under way. */
   pass: z.object({ cursor: z.string(), next_since: z.string() }).optional(),
 });
@@ -49,9 +51,11 @@ export type SyncCounts = Record<
 
 export async function sync(store: Store, url: string, options: SyncOptions): Promise<SyncCounts> {
   const counts = { rows: 0, added: 0, updated: 0, deleted: 0, skipped: 0, queued: 0 };
-  const saved = options.full ? undefined : (await store.syncStates()).get(url);
-  let { since, pass }: Omit<z.infer<typeof stateSchema>, "version"> =
-    stateSchema.safeParse(saved).data ?? {};
+  const { full, include } = options;
+  const saved = stateSchema.safeParse((await store.syncStates()).get(url)).data;
+  // Rows that were skipped do not come again as changes.
+  const goesOn = saved && !full && include.every((kind) => saved.include.includes(kind));
+  let { since, pass }: Pick<z.infer<typeof stateSchema>, "since" | "pass"> = goesOn ? saved : {};
   // Changes are asked for in every version: `version=latest` would miss an older one's deletion.
   const query: Record<string, string> = since
     ? { updated_since: since }
@@ -67,7 +71,7 @@ export async function sync(store: Store, url: string, options: SyncOptions): Pro
     const next_since = pass?.next_since ??
       new Date(page.sentAt.getTime() - OVERLAP_MS).toISOString();
     [since, pass] = cursor ? [since, { cursor, next_since }] : [next_since, undefined];
-    await store.putSyncState(url, { version: 1, since, pass });
+    await store.putSyncState(url, { version: 1, include, since, pass });
     options.onPage?.(counts);
   } while (pass);
   return counts;
