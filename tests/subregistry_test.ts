@@ -36,11 +36,26 @@ Deno.test("the sub-registry lists only what passes, and offers only what was gra
   );
   await using store = await openStore(db, "write");
   const graded = { registryType: "npm", identifier: "@team/good", version: "1.0.0" };
+  const asked = [
+    { type: "positional", value: "stdio" },
+    { type: "positional", valueHint: "folder", isRequired: true },
+    { type: "named", name: "--key", isSecret: true },
+  ];
   const packages = [{ ...graded, identifier: "ungraded" }, {
     ...graded,
     registryBaseUrl: "https://ungraded.example",
     runtimeArguments: [{ type: "positional", value: "ungraded" }],
-    environmentVariables: [{ name: "TOKEN" }, { name: "NODE_OPTIONS", value: "-r ungraded" }],
+    packageArguments: [
+      ...asked,
+      { type: "named", name: "--ungraded" },
+      { type: "named", name: "--tools", default: "ungraded" },
+      { type: "positional", value: "{mode}", variables: { mode: { default: "ungraded" } } },
+    ],
+    environmentVariables: [
+      { name: "TOKEN" },
+      { name: "NODE_OPTIONS", value: "-r ungraded" },
+      { name: "TOOLS", default: "ungraded" },
+    ],
   }];
   const server = { version: "7", packages, remotes: [{ url: "https://ungraded.example" }] };
   await store.putRegistryRows(new Map([["com.example/good", { server }]]));
@@ -68,7 +83,10 @@ Deno.test("the sub-registry lists only what passes, and offers only what was gra
   const row = await json("/v0.1/servers/com.example%2Fgood/versions/latest");
   assert.deepEqual(await json("/v0.1/servers/com.example%2Fgood/versions/7"), row);
   assert.equal(row._meta["local.mcp-trust/result"].grade, "B");
-  assert.deepEqual(row.server.packages[0].environmentVariables, [{ name: "TOKEN" }]);
+  assert.deepEqual(row.server.packages[0].environmentVariables, [{ name: "TOKEN" }, {
+    name: "TOOLS",
+  }]);
+  assert.deepEqual(row.server.packages[0].packageArguments, asked);
   assert.doesNotMatch(JSON.stringify(row), /ungraded/);
   for (const path of ["com.example%2Fgood/versions/6", "local.mcp-trust%2Fpowerful/versions"]) {
     assert.equal((await app.request(`/v0.1/servers/${path}`)).status, 404);

@@ -12,9 +12,9 @@ import { sourceKey } from "../../core/catalog/search_keys.ts";
 import { dayOf } from "../../core/catalog/time.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { clip } from "../../core/strings.ts";
-import { steersLaunch } from "../../core/targets/variables.ts";
 import { isSecretName } from "../../core/text/secrets.ts";
 import { OFFICIAL_META } from "../candidates/registry_export.ts";
+import { gradedInputs, objectsIn } from "./graded_inputs.ts";
 
 export const RESULT_META = "local.mcp-trust/result";
 
@@ -53,8 +53,6 @@ export function listedRow(projection: Projection, synced: unknown, updatedAt: st
   const { kind, reference, args, env_keys } = server.source;
   const given = isObject(synced) && isObject(synced.server) ? synced.server : {};
   const scanned = scan!.details?.package;
-  const objectsIn = (list: unknown): JsonObject[] =>
-    Array.isArray(list) ? list.filter(isObject) : [];
   const own = scanned &&
     objectsIn(given.packages).find((one) =>
       one.registryType === kind && one.version === scanned.version &&
@@ -73,14 +71,12 @@ export function listedRow(projection: Projection, synced: unknown, updatedAt: st
       identifier: scanned.ecosystem === "oci" ? reference.replace(/^image:/, "") : scanned.name,
       version: scanned.ecosystem === "oci" ? undefined : scanned.version,
       transport: { type: "stdio" },
-      packageArguments: own
-        ? own.packageArguments
-        : args.map((value) => ({ type: "positional", value })),
-      environmentVariables: objectsIn(
-        own
-          ? own.environmentVariables
-          : env_keys.map((name) => ({ name, isSecret: isSecretName(name) })),
-      ).filter(({ name }) => typeof name === "string" && !steersLaunch(name)),
+      ...gradedInputs(
+        own ?? {
+          packageArguments: args.map((value) => ({ type: "positional", value, isRequired: true })),
+          environmentVariables: env_keys.map((name) => ({ name, isSecret: isSecretName(name) })),
+        },
+      ),
     }],
   };
   return {

@@ -66,7 +66,7 @@ function targetOfPackage(item: Package, include: readonly ExtraKind[]): Target |
 }
 
 /** An argument that the user has to fill in is left out. */
-function wordsOf(input: Package["packageArguments"][number]): string[] {
+export function wordsOf(input: Package["packageArguments"][number]): string[] {
   const value = input.value ?? (input.isRequired ? input.default : null);
   if (value === null || input.isSecret || /\{\w+\}/.test(value)) return [];
   return input.type === "named" && input.name ? [input.name, value] : [value];
