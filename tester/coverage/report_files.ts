@@ -20,12 +20,12 @@ function firstAt(folder: string, places: string[]): string | undefined {
   return places.map((place) => join(folder, place)).find(statOf);
 }
 
-/** The newest file of this name below a folder, which a POM or a timestamp may have chosen. */
-function newestBelow(folder: string, name: string): string | undefined {
+/** The newest file with such a name below a folder, which a POM or a timestamp may have chosen. */
+function newestBelow(folder: string, name: RegExp): string | undefined {
   if (!statOf(folder)?.isDirectory) return undefined;
   const timeOf = (path: string): number => statOf(path)?.mtime?.getTime() ?? 0;
   return [...walk(folder, (entry) => !/classes$|aggregate$/.test(entry.name))]
-    .filter((entry) => entry.name === name).map(({ path }) => path)
+    .filter((entry) => name.test(entry.name)).map(({ path }) => path)
     .sort((a, b) => timeOf(b) - timeOf(a))[0];
 }
 
@@ -36,12 +36,17 @@ export function aggregateReportOf(folder: string): string | undefined {
 
 /** The report on one module's own code. */
 export function jacocoReportOf(module: string): string | undefined {
-  return firstAt(module, OWN_PLACES) ?? newestBelow(join(module, "target"), "jacoco.xml");
+  return firstAt(module, OWN_PLACES) ?? newestBelow(join(module, "target"), /^jacoco\.xml$/);
+}
+
+/** JaCoCo's binary data, wherever below `target` the POM sent it. */
+export function jacocoDataOf(module: string): string | undefined {
+  return newestBelow(join(module, "target"), /\.exec$/);
 }
 
 export function pitReportOf(module: string): string | undefined {
   return firstAt(module, ["mutations.xml"]) ??
-    newestBelow(join(module, PIT_REPORTS), "mutations.xml");
+    newestBelow(join(module, PIT_REPORTS), /^mutations\.xml$/);
 }
 
 /** The report itself, or the newest below a project's folder. */

@@ -1,9 +1,15 @@
 import { dirname, join, relative, sep } from "node:path";
 import { InputError } from "../../core/errors.ts";
+import { shellWord } from "../../core/text/shell_word.ts";
 import { statOf } from "../../scanners/system/files.ts";
 import { HOW_TO_PRODUCE_JACOCO } from "../coverage/jacoco.ts";
 import { type Coverage, mergeCoverage } from "../coverage/model.ts";
-import { aggregateReportOf, jacocoReportOf, readCoverage } from "../coverage/report_files.ts";
+import {
+  aggregateReportOf,
+  jacocoDataOf,
+  jacocoReportOf,
+  readCoverage,
+} from "../coverage/report_files.ts";
 import { textAt } from "../xml/xml.ts";
 import { modulesOf, readPom } from "./poms.ts";
 
@@ -45,18 +51,18 @@ export function coverageAt(
   path: string,
   confine: (path: string) => string = (given) => given,
 ): ProjectCoverage {
-  const whole = (file: string | undefined): ProjectCoverage => {
+  const whole = (file: string | undefined, folders: string[] = []): ProjectCoverage => {
     if (file && statOf(file) && !/\.(?:exec|html|csv)$/i.test(file)) {
       return { coverage: readCoverage(confine(file)), unreported: [] };
     }
-    throw new InputError(`There is no JaCoCo XML report at "${path}"`, HOW_TO_PRODUCE_JACOCO);
+    throw new InputError(`There is no JaCoCo XML report at "${path}"`, howToReport(folders));
   };
   if (!statOf(path)?.isDirectory) return whole(path);
   const modules = statOf(join(path, "jacoco.xml")) || !statOf(join(path, "pom.xml"))
     ? []
     : modulesOf(readPom(confine(join(path, "pom.xml"))))
       .map((pom) => ({ folder: dirname(confine(pom.path)), id: textAt(pom.xml, "artifactId") }));
-  if (modules.length < 2) return whole(aggregateReportOf(path) ?? jacocoReportOf(path));
+  if (modules.length < 2) return whole(aggregateReportOf(path) ?? jacocoReportOf(path), [path]);
 
   const top = modules[0]!.folder;
   const without = (isReported: (module: typeof modules[0]) => boolean): string[] =>
@@ -80,5 +86,18 @@ export function coverageAt(
   }
   // Of two that are as whole, an aggregate is taken: it counts tests across modules.
   return candidates.toSorted((a, b) => a.unreported.length - b.unreported.length)[0] ??
-    whole(undefined);
+    whole(undefined, modules.map(({ folder }) => folder));
+}
+
+/** JaCoCo's report goal looks for data in one place, and says nothing if a POM sent it elsewhere. */
+function howToReport(modules: string[]): string {
+  for (const module of modules) {
+    const data = jacocoDataOf(module);
+    if (!data) continue;
+    const option = `-Djacoco.dataFile=${relative(module, data).replaceAll(sep, "/")}`;
+    return `The tests left data. Make a report of it with \`mvn org.jacoco:jacoco-maven-plugin:report ${
+      shellWord(option)
+    }\`.`;
+  }
+  return HOW_TO_PRODUCE_JACOCO;
 }

@@ -32,3 +32,12 @@ Deno.test("of a project's reports, the one that holds most of its modules is rea
   assert.deepEqual(read({ ...inherited, ...own }), [2, []]);
   assert.deepEqual(read({ ...own, [`b/${AGGREGATE}`]: aggregate("a", "b") }), [20, []]);
 });
+
+Deno.test("data that a POM sent elsewhere gets the command that reports on it", () => {
+  using folder = folderWith({ ...PROJECT, "b/target/coverage-reports/ut.exec": "data" });
+  const hint = /:report -Djacoco\.dataFile=target\/coverage-reports\/ut\.exec`/;
+  for (const path of [folder.path, `${folder.path}/b`]) {
+    assert.throws(() => coverageAt(path), { hint });
+  }
+  assert.throws(() => coverageAt(`${folder.path}/a`), { hint: /prepare-agent test/ });
+});
