@@ -47,7 +47,7 @@ Deno.test("a scan belongs to its source, also one that was stored without it", a
   assert.deepEqual(await shown(), ["B", "B"]);
 });
 
-Deno.test("no local path is published", async () => {
+Deno.test("no local path or secret is published", async () => {
   using folder = folderWith();
   const db = join(folder.path, "a.db");
   const sources = [
@@ -58,6 +58,10 @@ Deno.test("no local path is published", async () => {
       command: "C:\\someone\\node.exe",
       args: ["--in=/home/someone/a"],
     },
+    { kind: "npm", reference: "notes", args: ["--token", "someone1", "pg://me:someone2@db"] },
+    ...[3, 4].map((at) => (
+      { kind: "remote", reference: `https://me:someone@far.test/mcp?api_key=someone${at}` }
+    )),
   ];
   const servers = sources.map((one, at) =>
     serverOf(`s${at}`, { source: { kind: "binary", ...one } })
@@ -70,7 +74,7 @@ Deno.test("no local path is published", async () => {
   const paths = servers.flatMap(({ slug }) => [`/servers/${slug}`, `/ui/servers/${slug}`]);
   const all = [
     buildSnapshot(projections, viewpoint.now).text,
-    ...await Promise.all(["/", ...paths].map(text)),
+    ...await Promise.all(["/", "/v0.1/servers", ...paths].map(text)),
   ];
   assert.doesNotMatch(all.join(), /someone/);
   assert.match(all[1]!, /folder:\.\.\.\/notes/);

@@ -1,7 +1,7 @@
 import type { Grade, Transparency, Verdict } from "../model.ts";
 import { type Drift, driftBetween, type GradeChange, gradeChangeOf } from "./drift.ts";
 import type { Entry, ScanRecord, ServerRecord } from "./records.ts";
-import { isScanOf, withoutLocalPaths } from "./scanned_source.ts";
+import { isScanOf, publicSource } from "./scanned_source.ts";
 import { expiryOf, type Freshness, freshnessOf, zTime } from "./time.ts";
 
 export type Provenance = "real" | "demo" | "unscanned" | "unknown";
@@ -101,7 +101,7 @@ export function project({ server, scans }: Entry, viewpoint: Viewpoint): Project
     server: {
       ...server,
       description: isMasked ? MASKED_DESCRIPTION : server.description,
-      source: withoutLocalPaths(server.source),
+      source: publicSource(server.source),
     },
     grade_change: claim.scan &&
       (unknownHistory(history) ?? gradeChangeOf(history.flatMap(({ scan }) => scan ?? []))),

@@ -1,4 +1,5 @@
 import { sha256Hex } from "../digest.ts";
+import { redactor, secretsInArguments, secretsInUrl } from "../text/secrets.ts";
 import type { ScanRecord, SourceRecord } from "./records.ts";
 import { sourceKey } from "./search_keys.ts";
 
@@ -17,13 +18,18 @@ export function isScanOf(source: SourceRecord, { source_digest, details }: ScanR
   return sourceKey(scanned.ecosystem, scanned.name) === sourceKey(source.kind, source.reference);
 }
 
-/** A source as it is published: of a path on the operator's machine, only the last part. */
-export function withoutLocalPaths(source: SourceRecord): SourceRecord {
-  const shorten = (word: string): string => word.replace(ABSOLUTE_PATH, ".../$1");
+/**
+ * A source as it is published: of a path on the operator's machine only the last part, and none of
+ * the secrets that a seeded list may hold.
+ */
+export function publicSource(source: SourceRecord): SourceRecord {
   const { kind, reference, command, args } = source;
+  const isUrl = reference.includes("://");
+  const hide = redactor([...isUrl ? secretsInUrl(reference) : [], ...secretsInArguments(args)]);
+  const shorten = (word: string): string => hide(word).replace(ABSOLUTE_PATH, ".../$1");
   return {
     ...source,
-    reference: kind === "remote" ? reference : shorten(reference),
+    reference: kind === "remote" ? hide(reference) : shorten(reference),
     command: command && shorten(command),
     args: args.map(shorten),
   };

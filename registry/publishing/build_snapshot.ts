@@ -19,6 +19,7 @@ import {
 } from "../../core/snapshots/snapshot.ts";
 import { clip } from "../../core/strings.ts";
 import { asciiJson } from "../../core/text/printable.ts";
+import { REDACTED } from "../../core/text/secrets.ts";
 import { argumentsOfSource } from "../catalog/sources.ts";
 
 const SELECT = "Leave out --schema-version, or choose fewer servers.";
@@ -99,8 +100,8 @@ function recordOf(projection: Projection, scan: ScanRecord, now: Date): Snapshot
   const { server: { slug, name, description, homepage, source }, history } = projection;
   const { registry_name, status, successor } = projection.server;
   const { risk, details, evidence } = scan;
-  // Two local paths that were shortened may end alike, and no source may stand twice.
-  const reference = source.reference.includes(".../")
+  // Two sources may be alike once a path or a secret is cut out, and none may stand twice.
+  const reference = [".../", REDACTED].some((cut) => source.reference.includes(cut))
     ? `${source.reference}#${slug}`
     : source.reference;
   const change = history.every(({ provenance }) => provenance === "real") &&
