@@ -65,6 +65,7 @@ Deno.test("a candidate is not ready when it is old, leaks a masked scan or lost 
   const cases: [Making, string][] = [
     [{ at: hoursAgo(23) }, "complete"],
     [{ at: hoursAgo(24) }, "stale"],
+    [{ rules: "earlier" }, "stale"],
     [{ at: hoursAgo(-1) }, "stale"],
     [{ leaks: true }, "invalid masked_grade_exposed:hidden"],
     [

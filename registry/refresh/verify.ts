@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { z } from "zod";
 import { listingSchema } from "../../core/catalog/records.ts";
+import { NATIVE_ENGINE } from "../../core/engine.ts";
 import { InputError } from "../../core/errors.ts";
 import { checked } from "../../core/text/parse_json.ts";
 import { sortedSet } from "../../core/text/sorted_json.ts";
@@ -51,7 +52,9 @@ export async function verifyCandidate(folder: string, reviewed: Reviewed): Promi
   const { created_at, expires_at, candidate_state, scan_counts, masking, catalog } =
     candidate.manifest;
   const now = new Date();
-  const state = lapseOf("candidate", created_at, expires_at, now) ? "stale" : candidate_state;
+  const isStale = lapseOf("candidate", created_at, expires_at, now) ||
+    !isOfThisRelease(candidate.manifest);
+  const state = isStale ? "stale" : candidate_state;
   const isBound = changedFields({
     digests: { catalog_sha256: catalog.catalog_sha256, reviewed_masked_sha256: masking.sha256 },
     listings: candidate.entries.map(({ server }) => listingSchema.parse(server)),
@@ -79,7 +82,7 @@ export function refusalOf(verification: Verification): Refusal | undefined {
   const causes: Record<Verification["state"], [string, string]> = {
     missing: ["is not there", "Name the folder that `mcp-trust refresh create` made."],
     invalid: [`is not as it was made (${first})`, create],
-    stale: ["is not from the last 24 hours", create],
+    stale: ["is not from the last 24 hours, or not from this release", create],
     partial: ["lacks a scan of some servers", `Repair those or take them off the list. ${create}`],
     complete: [
       "was made from another catalog list or masking file",
@@ -124,10 +127,17 @@ async function readCandidate(folder: string): Promise<Candidate | string[]> {
   };
   const unsupported = unsupportedClaims(contents.origin, contents.entries, contents.outcomes);
   if (unsupported.length > 0) return unsupported;
-  const invented = differences(digestsOf(candidateFiles(contents)), found);
+  // Another release words its files in its own way. Its candidate is stale, and so never published.
+  const invented = isOfThisRelease(manifest)
+    ? differences(digestsOf(candidateFiles(contents)), found)
+    : [];
   if (invented.length > 0) return invented.map((fault) => fault.replace(/^\w+/, "not_derived"));
   if (differences(found, digestsOf(readTree(folder))).length > 0) return ["changed_while_read"];
   return { ...contents, manifest, sha256, snapshot: tree.get(FILES.snapshot)! };
+}
+
+function isOfThisRelease({ preflight: { tool_versions: made } }: Origin): boolean {
+  return made["mcp-trust"] === NATIVE_ENGINE.version && made.rules === NATIVE_ENGINE.rules_version;
 }
 
 function unsound(state: "missing" | "invalid", errors: string[]): Verified {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { NATIVE_ENGINE } from "../../core/engine.ts";
 import type { GradedResult } from "../../core/model.ts";
 import { approve, readApproved } from "../../registry/refresh/approval.ts";
 import { candidateFiles } from "../../registry/refresh/candidate_files.ts";
@@ -66,13 +67,16 @@ export const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_0
 
 export interface Making {
   at?: string;
+  rules?: string;
   /** Keeps the masked server's scan in the database. */
   leaks?: boolean;
   outcomes?: (honest: Outcome[]) => Outcome[];
 }
 
 /** A desk with a candidate of two servers, `hidden` being masked. No server is started for it. */
-export async function deskWithCandidate({ at = hoursAgo(0), leaks, outcomes }: Making = {}) {
+export async function deskWithCandidate(
+  { at = hoursAgo(0), rules = NATIVE_ENGINE.rules_version, leaks, outcomes }: Making = {},
+) {
   const made = desk([listingOf("hidden"), listingOf("shell")], ["hidden"]);
   const { listings, digests } = readReviewed(made.inputs);
   const source = { kind: "file", path: fixture("tools/shell.json") } as const;
@@ -98,7 +102,7 @@ export async function deskWithCandidate({ at = hoursAgo(0), leaks, outcomes }: M
         issued_at: at,
         expires_at: at,
         ...digests,
-        tool_versions: {},
+        tool_versions: { "mcp-trust": NATIVE_ENGINE.version, rules },
         sandbox: "bwrap",
         code: {},
         free_bytes: 0,
