@@ -18,6 +18,7 @@ const MOST_ELEMENTS = 4_000_000;
  * report has one, but nothing is loaded and no entity may be declared.
  */
 export function parseXml(text: string, file: string, roots: string[], hint: string): XmlElement {
+  // saxes checks and parses in one pass, and has no entity expansion to switch off.
   const parser = new SaxesParser({ fileName: file, xmlns: false });
   const open: XmlElement[] = [{ name: "", attributes: {}, children: [], text: "" }];
   const addText = (more: string): void => void (open.at(-1)!.text += more);
