@@ -185,7 +185,7 @@ Deno.test("a grade is of its arguments, in a database and in a snapshot", async 
   }));
   assert.match(
     (await cliAtNow(["check", "notes"], folder.path)).stdout,
-    /Arguments  --tier core --db\n/,
+    /Arguments +--tier core --db\n/,
   );
   const spoilt = admitSnapshot(bytesOf(text.replace('"--tier"', "1")));
   assert.deepEqual(spoilt.reason_codes, ["SERVER_FIELD_TYPE_INVALID"]);

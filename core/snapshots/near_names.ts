@@ -20,7 +20,9 @@ export function nearSlugs(lines: readonly string[], text: string): string[] {
     const isClose = (word: string): boolean =>
       word.length > 4 && (words.join("").includes(word) || Boolean(closestWord(word, words)));
     const points = asked.map((word) => words.includes(word) ? 2 : isClose(word) ? 1 : 0);
-    return { line, score: points.reduce<number>((sum, point) => sum + point, 0), words };
+    // The very name, in another registry, is the nearest of all.
+    const bonus = line.split(/[ :]/).slice(1).includes(text) ? 1 : 0;
+    return { line, score: points.reduce<number>((sum, point) => sum + point, bonus), words };
   }).filter(({ score }) => score > 0)
     // Of two that share as much, the one with less besides is nearer.
     .sort((a, b) => b.score - a.score || a.words.length - b.words.length)

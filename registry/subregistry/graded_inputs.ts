@@ -21,11 +21,11 @@ export function gradedInputs(
       const input = read.packageArguments[at]!;
       return input.isRequired || input.isSecret || wordsOf(input).length > 0;
     }),
-    environmentVariables: variables!.flatMap((given, at) => {
+    environmentVariables: variables!.flatMap((given, at): JsonObject[] => {
       if (typeof given.name !== "string" || steersLaunch(given.name)) return [];
       const { isRequired, isSecret } = read.environment[at]!;
       const { value: _value, default: _default, variables: _variables, ...unset } = given;
-      return isRequired || isSecret ? given : unset;
+      return [isRequired || isSecret ? given : unset];
     }),
   };
 }
