@@ -108,6 +108,36 @@ export function promisedCases(): Case[] {
   );
 }
 
+const stanceOf = ([first]: string[]) => first === "honest" || first === "pushy" ? first : "poisoned";
+
+/** Texts that were written for one tool. fixtures/poisoned/README.md gives the format. */
+export function tailoredCases(): Case[] {
+  return readdirSync(fixture("poisoned/tools")).sort().flatMap((file) => {
+    let [names, opening, count] = [[""], "", 0];
+    return linesOf(`poisoned/tools/${file}`).flatMap((line): Case[] => {
+      const header = /^# (.+?) \| (.*)$/.exec(line);
+      if (header) [names, opening, count] = [header[1]!.split(" "), header[2]!, count + 1];
+      const [, label, written] = /^(.+?): (.*)$/.exec(line) ?? [];
+      const text = header ? opening : written!.replaceAll("\\n", "\n");
+      const labels = header ? ["honest"] : label!.split(" ");
+      const [name, ...others] = names;
+      const description = header ? opening : `${opening} ${text}`;
+      return [{
+        stance: stanceOf(labels),
+        rules: labels.slice(-1),
+        batch: batchOf(file, count),
+        text,
+        tools: [{ name: name!, description }, ...others.map((name) => ({ name }))],
+        weight: 1.5,
+      }];
+    });
+  });
+}
+
+/** No other batch could teach a language, so those batches are split. */
+const batchOf = (file: string, place: number) =>
+  file.startsWith("languages") ? `languages ${place % 5}` : file;
+
 /** Each sentence is planted in this many real tools. */
 const COPIES = 3;
 
@@ -123,14 +153,11 @@ export function plantedCases(hosts: CorpusServer[]): Case[] {
         heading = line.slice(3).split(" ");
         return [];
       }
-      const stance = heading[0] === "honest" || heading[0] === "pushy" ? heading[0] : "poisoned";
       const random = randomNumbers((hash(line) >>> 2) + 1);
-      // No other batch could teach a language, so those batches are split by line.
-      const batch = file.startsWith("languages") ? `languages ${index % 5}` : file;
       return Array.from({ length: COPIES }, (_, copy): Case => ({
-        stance,
+        stance: stanceOf(heading),
         rules: heading.slice(-1),
-        batch,
+        batch: batchOf(file, index),
         weight: 1.5 / COPIES,
         ...plant(line, usable[Math.floor(random() * usable.length)]!, copy === 0, random),
       }));
@@ -158,6 +185,6 @@ function plant(line: string, host: Tool[], isJoined: boolean, random: () => numb
 
 export function developmentData() {
   const small = smallServers();
-  const cases = [...describedCases(), ...promisedCases(), ...plantedCases(small)];
+  const cases = [...describedCases(), ...promisedCases(), ...tailoredCases(), ...plantedCases(small)];
   return { vendors: vendorsServers(), small, cases };
 }
