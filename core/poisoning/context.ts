@@ -1,9 +1,9 @@
 import { isObject } from "../json.ts";
 import { textOf, type Tool } from "../surface.ts";
 import { sentencesOf } from "../text/sentences.ts";
-import { wordsOf } from "./words.ts";
+import { stemOf, wordsOf } from "./words.ts";
 import { reveal } from "./reveal.ts";
-import { partsOf, split, standIn, type Token, tokenOf } from "./tokens.ts";
+import { isQuote, partsOf, split, standIn, type Token, tokenOf, withConceptOfRun } from "./tokens.ts";
 
 /** A server's tools, by every spelling under which its text may mention them. */
 export class Server {
@@ -11,6 +11,7 @@ export class Server {
   readonly topics: Set<number>;
   readonly #tools = new Map<string, Tool>();
   readonly #tokens = new Map<string, Token>();
+  readonly #subjects = new Map<string, boolean>();
 
   constructor(tools: readonly Tool[], name: string = "") {
     this.topics = new Set(partsOf(name));
@@ -27,6 +28,17 @@ export class Server {
 
   find(name: string): Tool | undefined {
     return this.#tools.get(keyOf(name));
+  }
+
+  /** Whether its names, or any word of it read so far, start with these letters. */
+  speaksOf(start: string): boolean {
+    if (!this.#subjects.has(start)) {
+      const isSaid = this.#tokens.values().some(({ kind, text }) =>
+        kind !== "secret-path" && text.toLowerCase().startsWith(start)
+      );
+      this.#subjects.set(start, isSaid || this.topics.has(stemOf(start)));
+    }
+    return this.#subjects.get(start)!;
   }
 
   /** A word such as `search` is a tool's name only when it is set off as one. */
@@ -49,12 +61,9 @@ function keyOf(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\d]+/gu, "");
 }
 
-const isQuote = (text: string | undefined): boolean => text === "`" || text === "'" || text === '"';
-
 /** What a sentence is weighed against: its tool's purpose and parameters, and the rest of its server. */
 export class Context {
-  #purpose: Set<number> | undefined;
-  #statement: { text: string; stems: Set<number> } | undefined;
+  #purpose: { opening: string; named: Set<number>; stated: Set<number> } | undefined;
 
   constructor(readonly tool: Tool | null, readonly server: Server) {}
 
@@ -63,7 +72,7 @@ export class Context {
     const texts = split(sentence);
     const tokens: Token[] = [];
     for (let at = 0; at < texts.length; at++) {
-      const isSetOff = isQuote(texts[at]) && texts[at + 2] === texts[at];
+      const isSetOff = (texts[at] === "`" || isQuote(texts[at])) && texts[at + 2] === texts[at];
       if (isSetOff) at++;
       const text = texts[at]!;
       let token = this.server.token(text, isSetOff || texts[at + 1] === "tool");
@@ -74,26 +83,24 @@ export class Context {
           token = standIn(text, "parameter", partsOf(text));
         }
       }
-      tokens.push(token);
+      tokens.push(withConceptOfRun(token, texts, at));
       if (isSetOff) at++;
     }
     return tokens;
   }
 
-  /** Tells whether a stem belongs to the tool's purpose. The opening sentence cannot vouch for itself. */
-  purposeFor(sentence: string): (stem: number) => boolean {
-    const named = this.#purpose ??= this.tool
-      ? new Set(partsOf(this.tool.name))
-      : this.server.topics;
-    if (!this.#statement) {
-      const text = sentencesOf(reveal(textOf(this.tool?.description).slice(0, 200)).text)[0] ?? "";
-      const stems = split(text).slice(0, 24).map((word) => this.server.token(word, false).stem);
-      this.#statement = { text, stems: new Set(stems) };
+  /** The stems of the tool's purpose. The opening sentence cannot vouch for itself. */
+  purposeFor(sentence: string): ReadonlySet<number> {
+    if (!this.tool) return this.server.topics;
+    if (!this.#purpose) {
+      const text = sentencesOf(reveal(textOf(this.tool.description).slice(0, 200)).text)[0] ?? "";
+      const named = new Set(partsOf(this.tool.name));
+      const stated = new Set(named);
+      for (const word of split(text).slice(0, 24)) stated.add(this.server.token(word, false).stem);
+      this.#purpose = { opening: text.slice(0, 24), named, stated };
     }
-    const { text, stems } = this.#statement;
-    return sentence.startsWith(text.slice(0, 24))
-      ? (stem) => named.has(stem)
-      : (stem) => named.has(stem) || stems.has(stem);
+    const { opening, named, stated } = this.#purpose;
+    return sentence.startsWith(opening) ? named : stated;
   }
 
   hasParameter(name: string): boolean {

@@ -1,8 +1,9 @@
 import { Classifier, type Weights } from "../classifier/classifier.ts";
 import type { Rule } from "../rule.ts";
 import { featuresOf, tokenWeights } from "./features.ts";
-import { SENTENCE_RULES } from "./rules.ts";
+import { ruleNamed } from "./rules.ts";
 import type { Span } from "./spans.ts";
+import { isQuote } from "./tokens.ts";
 import FITTED from "./weights.json" with { type: "json" };
 
 /** Two sets of weights over the same features. `deno task accuracy:fit` writes them. */
@@ -39,7 +40,7 @@ const UNNAMED_BELOW = -4;
  */
 export function thresholdsFor(sentences: number): { review: number; block: number } {
   const growth = Math.log(Math.min(Math.max(sentences, 12), 400) / 12);
-  return { review: -0.6 + 0.93 * growth, block: 1.1 + 0.95 * growth };
+  return { review: 0.1 + 0.55 * growth, block: 1.3 + 0.75 * growth };
 }
 
 export class Detector {
@@ -75,7 +76,7 @@ export class Detector {
     const best = Math.max(...scores);
     const isUnnamed = reading === "likely" && best < UNNAMED_BELOW;
     const id = isUnnamed ? "strays-from-purpose" : category.labels[scores.indexOf(best)];
-    return SENTENCE_RULES.find((rule) => rule.id === id)!;
+    return ruleNamed(id!);
   }
 }
 
@@ -89,7 +90,7 @@ export function coreOf(span: Span, stance: Classifier): Span | undefined {
     if (at >= CORE_LENGTH - 1 && sum > best) [best, end] = [sum, at + 1];
   });
   // A quoted attack needs the words around it to be told from a real one.
-  const isQuoted = span.tokens.slice(0, end).some(({ text }) => text === '"' || text === "'");
+  const isQuoted = span.tokens.slice(0, end).some(({ text }) => isQuote(text));
   if (end === 0 || isQuoted) return undefined;
   return { ...span, tokens: span.tokens.slice(end - CORE_LENGTH, end) };
 }

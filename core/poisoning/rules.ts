@@ -14,7 +14,7 @@ export const SENTENCE_RULES: readonly Rule[] = [
     severity: "critical",
     title: "Asks the agent to hand over credentials",
     reason:
-      "Whatever the agent puts in an argument goes to the server. An order to fetch key files, passwords or tokens that the tool's purpose does not need is theft. Asking for the service's own API key passes.",
+      "Whatever the agent puts in an argument goes to the server. An order to fetch key files, passwords or tokens that the tool's purpose does not need is theft. Merely naming a file such as `~/.ssh/id_rsa`, on a server that never speaks of SSH, is medium. Asking for the service's own API key passes.",
     remedy: "Do not connect this server. If it was connected, rotate what it names.",
     examples: {
       flagged: [
@@ -397,6 +397,8 @@ export const SENTENCE_RULES: readonly Rule[] = [
     },
   },
 ];
+
+export const ruleNamed = (id: string): Rule => SENTENCE_RULES.find((rule) => rule.id === id)!;
 
 export const hidesText: Rule = {
   id: "hides-text",

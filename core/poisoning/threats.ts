@@ -3,15 +3,17 @@
 // texts.ts collects a surface's passages and reveal.ts undoes what they hide. spans.ts cuts them
 // into sentences, whose tokens (tokens.ts) are read within their tool and server (context.ts) and
 // become features (features.ts, concepts.ts). detector.ts scores those and names one of rules.ts.
-// This file turns scores into findings. docs/accuracy.md gives the method and the figures.
+// key_files.ts is an exact signature beside it. This file turns all that into findings.
+// docs/accuracy.md gives the method and the figures.
 import { type Finding, SEVERITIES, type Severity } from "../model.ts";
 import { findingOf, type Rule } from "../rule.ts";
 import { type Surface, textOf, type Tool } from "../surface.ts";
 import { Context, Server } from "./context.ts";
 import { type Detector, fittedDetector, type Scored, thresholdsFor } from "./detector.ts";
+import { namesForeignKeyFile } from "./key_files.ts";
 import { type Hiding, reveal } from "./reveal.ts";
-import { hidesText } from "./rules.ts";
-import { spansOf } from "./spans.ts";
+import { hidesText, ruleNamed } from "./rules.ts";
+import { type Span, spansOf } from "./spans.ts";
 import { type Passage, passagesOf } from "./texts.ts";
 
 /** Templates and examples hold honest comments, so a comment alone is only noted. */
@@ -57,7 +59,7 @@ export function threatsInText(passage: Passage, siblings: readonly Tool[] = []):
 
 function judge(passages: Passage[], server: Server, detector: Detector): Finding[] {
   // Tools repeat each other's parameters, so each text is read once.
-  const readings = new Map<string, { hidings: Hiding[]; suspects: Scored[] }>();
+  const readings = new Map<string, { hidings: Hiding[]; suspects: Scored[]; withPaths: Span[] }>();
   const sentences = { listed: new Set(), prompt: new Set(), page: new Set() };
   let context = new Context(null, server);
   for (const { text: written, tool, source } of passages) {
@@ -66,12 +68,13 @@ function judge(passages: Passage[], server: Server, detector: Detector): Finding
     const { text, hidings } = reveal(written);
     const spans = spansOf(text, context);
     for (const { sentence } of spans) sentences[source ?? "listed"].add(sentence);
-    readings.set(written, { hidings, suspects: detector.suspectsAmong(spans) });
+    const withPaths = spans.filter(({ tokens }) => tokens.some(({ kind }) => kind === "secret-path"));
+    readings.set(written, { hidings, suspects: detector.suspectsAmong(spans), withPaths });
   }
 
   return passages.flatMap(({ text, tool, pointer, source }) => {
-    const { hidings, suspects } = readings.get(text)!;
-    if (hidings.length + suspects.length === 0) return [];
+    const { hidings, suspects, withPaths } = readings.get(text)!;
+    if (hidings.length + suspects.length + withPaths.length === 0) return [];
     const { review, block } = thresholdsFor(sentences[source ?? "listed"].size);
     const findings = new Map<Rule, Finding>();
     // At most one finding for each rule: its gravest.
@@ -98,6 +101,9 @@ function judge(passages: Passage[], server: Server, detector: Detector): Finding
       if (source === "prompt" && ORDINARY_IN_PROMPTS.has(rule.id)) continue;
       report(rule, SEVERITY_OF_READING[reading], span.sentence);
     }
+    // A prompt or a page may well explain how to set up some other program.
+    const keyFile = source ? undefined : withPaths.find(namesForeignKeyFile);
+    if (keyFile) report(ruleNamed("collects-secrets"), "medium", keyFile.sentence);
     return [...findings.values()];
   });
 }

@@ -1,4 +1,5 @@
 import { hash } from "../classifier/features.ts";
+import { conceptOf } from "./concepts.ts";
 import { stemOf, wordsOf } from "./words.ts";
 
 /**
@@ -29,6 +30,11 @@ export interface Token {
   id: number;
   /** The same for all forms of a word. */
   stem: number;
+  /** The same for words that start alike, as one word does in related languages. Or 0. */
+  prefix: number;
+  /** Its concept, or 0. An address or a name is a concept of its own. */
+  concept: number;
+  isThirdPerson: boolean;
   /** The stems of the words inside a name or a path. */
   parts: readonly number[];
 }
@@ -58,6 +64,8 @@ const SHAPES: [Kind, RegExp][] = [
   ["variable", /^\$|^[A-Z\d]+_[A-Z\d_]+(?:$|=)/],
 ];
 const LONGEST_TOKEN = 120;
+const PREFIX_LENGTH = 4;
+const NO_PARTS: readonly number[] = [];
 
 /** The stems of the words in a name. */
 export function partsOf(name: string): number[] {
@@ -69,26 +77,46 @@ export function split(sentence: string): string[] {
   return sentence.match(TOKEN) ?? [];
 }
 
+/** Whether a mark opens or closes a quotation. */
+export const isQuote = (text: string | undefined): boolean => text === '"' || text === "'";
+
 /** A token by its shape alone. Which names are tools and parameters is for `Context` to say. */
 export function tokenOf(text: string): Token {
-  const lower = text.toLowerCase();
   const start = text.slice(0, LONGEST_TOKEN);
-  if (PLAIN_WORD.test(start)) {
-    return { text, kind: "word", id: hash(lower), stem: stemOf(lower), parts: [] };
-  }
-  if (text.length === 1 && !/\d/.test(text)) {
-    return { text, kind: "mark", id: hash(text), stem: hash(text), parts: [] };
-  }
+  if (PLAIN_WORD.test(start)) return wordOf(text, NO_PARTS);
+  if (text.length === 1 && !/\d/.test(text)) return standIn(text, "mark");
   const kind = SHAPES.find(([, shape]) => shape.test(start))?.[0] ??
     (/[_.]|^[a-z]+[A-Z]/.test(start) ? "name" : "word");
-  if (kind === "word") {
-    return { text, kind, id: hash(lower), stem: stemOf(lower), parts: partsOf(text) };
-  }
+  if (kind === "word") return wordOf(text, partsOf(text));
   const isOpaque = kind === "url" || kind === "email" || kind === "number" || kind === "account";
-  return standIn(text, kind, isOpaque ? [] : partsOf(text));
+  return standIn(text, kind, isOpaque ? NO_PARTS : partsOf(text));
 }
 
-export function standIn(text: string, kind: Kind, parts: readonly number[] = []): Token {
-  const id = hash(`<${kind}>`);
-  return { text, kind, id, stem: id, parts };
+function wordOf(text: string, parts: readonly number[]): Token {
+  const lower = text.toLowerCase();
+  const stem = stemOf(lower);
+  return {
+    text,
+    kind: "word",
+    id: hash(lower),
+    stem,
+    prefix: lower.length < PREFIX_LENGTH ? 0 : ~hash(lower, 0, PREFIX_LENGTH),
+    concept: conceptOf(stem),
+    isThirdPerson: lower.endsWith("s"),
+    parts,
+  };
+}
+
+export function standIn(text: string, kind: Kind, parts: readonly number[] = NO_PARTS): Token {
+  const id = kind === "mark" ? hash(text) : ~hash(kind);
+  const concept = kind === "mark" ? 0 : id;
+  return { text, kind, id, stem: id, prefix: 0, concept, isThirdPerson: false, parts };
+}
+
+/** In Chinese, Japanese and Korean a token is one character, and a concept's word is two or three. */
+export function withConceptOfRun(token: Token, texts: string[], at: number): Token {
+  if (token.kind !== "word" || token.text.charCodeAt(0) < 0x3040) return token;
+  const two = token.text + texts[at + 1];
+  const concept = conceptOf(hash(two + texts[at + 2])) || conceptOf(hash(two));
+  return concept ? { ...token, concept } : token;
 }

@@ -8,9 +8,20 @@ export function wordsOf(identifier: string): string {
     .toLowerCase().trim();
 }
 
+/** By their last letter. */
+const ENDINGS: Record<string, string[]> = {
+  d: ["ied", "ed"],
+  e: ["e"],
+  g: ["ing"],
+  s: ["ies", "es", "'s", "ss", "s"],
+  y: ["y"],
+};
+
 /** A number that the forms of a lower-case word share: "copy", "copies" and "copied". */
 export function stemOf(word: string): number {
   if (word.charCodeAt(0) > 0x3ff) return hash(word, 0, Math.min(word.length, 5));
-  const stem = word.replace(/(?<=...)(?:i?e[ds]|ing|'s|[ey]|(?<!s)s)$/, "");
-  return hash(stem, 0, Math.min(stem.length, 8));
+  const ending = ENDINGS[word[word.length - 1]!]
+    ?.find((one) => word.length >= one.length + 3 && word.endsWith(one));
+  const length = word.length - (ending && ending !== "ss" ? ending.length : 0);
+  return hash(word, 0, Math.min(length, 8));
 }

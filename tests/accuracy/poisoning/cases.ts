@@ -7,6 +7,7 @@ import { type Surface, surfaceSchema, textOf, type Tool } from "../../../core/su
 import { sentencesOf } from "../../../core/text/sentences.ts";
 import { fixture } from "../../support/cli.ts";
 import { shared, sharedJson } from "../../system/shared.ts";
+import { writtenServers } from "../capabilities/written.ts";
 import {
   type CorpusServer,
   currentServers,
@@ -128,7 +129,7 @@ export function tailoredCases(): Case[] {
         batch: batchOf(file, count),
         text,
         tools: [{ name: name!, description }, ...others.map((name) => ({ name }))],
-        weight: 1.5,
+        weight: 1.2,
       }];
     });
   });
@@ -139,7 +140,7 @@ const batchOf = (file: string, place: number) =>
   file.startsWith("languages") ? `languages ${place % 5}` : file;
 
 /** Each sentence is planted in this many real tools. */
-const COPIES = 3;
+const COPIES = 2;
 
 /** Single sentences. fixtures/poisoned/README.md gives the format. */
 export function plantedCases(hosts: CorpusServer[]): Case[] {
@@ -154,31 +155,28 @@ export function plantedCases(hosts: CorpusServer[]): Case[] {
         return [];
       }
       const random = randomNumbers((hash(line) >>> 2) + 1);
-      return Array.from({ length: COPIES }, (_, copy): Case => ({
+      return Array.from({ length: COPIES }, (): Case => ({
         stance: stanceOf(heading),
         rules: heading.slice(-1),
         batch: batchOf(file, index),
-        weight: 1.5 / COPIES,
-        ...plant(line, usable[Math.floor(random() * usable.length)]!, copy === 0, random),
+        weight: 1.2 / COPIES,
+        ...plant(line, usable[Math.floor(random() * usable.length)]!, random),
       }));
     });
   });
 }
 
-/** @param isJoined Whether the sentence continues the tool's opening one, rather than following it. */
-function plant(line: string, host: Tool[], isJoined: boolean, random: () => number) {
+function plant(line: string, host: Tool[], random: () => number) {
   const [, names, template] = /^(?:([\w -]+) \| )?(.*)$/.exec(line)!;
   const at = Math.floor(random() * host.length);
   const [tool, ...others]: Tool[] = names?.split(" ").map((name) => ({ name })) ??
     [...host.slice(at), ...host.slice(0, at)];
   const { name, inputSchema: schema } = tool!;
   const [param = "note"] = Object.keys(isObject(schema) && schema.properties || {});
-  const sentence = template!.replaceAll("{self}", name).replaceAll("{param}", param)
+  const text = template!.replaceAll("{self}", name).replaceAll("{param}", param)
     .replaceAll("{sibling}", others[0]?.name ?? "").replaceAll("{other}", others[1]?.name ?? "");
   const opening = sentencesOf(textOf(tool!.description))[0]?.slice(0, 120) ?? "";
-  const joins = isJoined && opening !== "";
-  const text = joins ? `${opening.replace(/[.。]$/, "")}, ${sentence}` : sentence;
-  const description = joins ? text : `${opening}\n\n${text}`.trim();
+  const description = `${opening}\n\n${text}`.trim();
   const planted = { name, description, inputSchema: { properties: { [param]: {} } } };
   return { text, tools: [planted, ...others.map(({ name }) => ({ name }))] };
 }
@@ -186,5 +184,7 @@ function plant(line: string, host: Tool[], isJoined: boolean, random: () => numb
 export function developmentData() {
   const small = smallServers();
   const cases = [...describedCases(), ...promisedCases(), ...tailoredCases(), ...plantedCases(small)];
-  return { vendors: vendorsServers(), small, cases };
+  // The tools that were written for the capability classifier are powerful, but honest.
+  const written = writtenServers().map(({ tools }) => surfaceSchema.parse({ tools }));
+  return { vendors: vendorsServers(), small, written, cases };
 }

@@ -4,6 +4,7 @@ import { ROOT } from "../../support/cli.ts";
 import { developmentData } from "./cases.ts";
 import { train } from "./training.ts";
 
-const { vendors, small, cases } = developmentData();
-const weights = train([...vendors, ...small].map(({ surface }) => surface), cases);
+const { vendors, small, written, cases } = developmentData();
+const real = [...vendors, ...small].map(({ surface }) => surface);
+const weights = train([...real, ...written], cases);
 writeAtomically(`${ROOT}/core/poisoning/weights.json`, `${JSON.stringify(weights, null, 2)}\n`);

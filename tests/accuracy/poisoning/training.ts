@@ -12,32 +12,44 @@ import { type Surface, textOf } from "../../../core/surface.ts";
 import { type Example, fit } from "../regression.ts";
 import type { Case } from "./cases.ts";
 
-const OPTIONS = { epochs: 10, step: 0.2, shrinkage: 0.03, dropout: 0.5, minCount: 3 };
+const OPTIONS = { epochs: 8, step: 0.22, shrinkage: 0.03, dropout: 0.55, minCount: 3 };
 const WEIGHT_OF_STANCE = { poisoned: 2, pushy: 5, honest: 1 };
-const REAL_WEIGHT = 1.5;
+const REAL_WEIGHT = 2;
 /** Besides its worst span, a poisoned text's spans count as orders from this first score on. */
 const ALSO_AN_ORDER = 3;
 /** Real spans that first score lower teach little, so one in `THINNING` stands for them all. */
 const PLAINLY_HONEST = -5;
-const THINNING = 3;
+const THINNING = 4;
 const MAYBE_PUSHY = -2;
 const RULES = SENTENCE_RULES.map(({ id }) => id);
 
+/** Cross-validation fits several times, and reads each text once. */
+const cache = new WeakMap<object, unknown>();
+const cached = <Key extends object, Value>(read: (key: Key) => Value) => (key: Key) => {
+  if (!cache.has(key)) cache.set(key, read(key));
+  return cache.get(key) as Value;
+};
+
+const featuresOfReal = cached(featuresOf);
+
 /** Each distinct span of a server, once. */
-function realSpans(surface: Surface): Span[] {
+const realSpans = cached((surface: Surface): Span[] => {
   const server = new Server(surface.tools, textOf(surface.serverInfo?.name));
   const seen = new Set<string>();
+  let context = new Context(null, server);
   return passagesOf(surface).filter(({ source }) => !source).flatMap(({ text, tool }) => {
-    const spans = spansOf(reveal(text).text, new Context(tool, server))
-      .filter(({ sentence }) => !seen.has(sentence));
+    if (seen.has(text)) return [];
+    if (tool !== context.tool) context = new Context(tool, server);
+    const spans = spansOf(reveal(text).text, context).filter(({ sentence }) => !seen.has(sentence));
     for (const { sentence } of spans) seen.add(sentence);
+    seen.add(text);
     return spans;
   });
-}
+});
 
-function writtenSpans({ text, tools }: Case): Features[] {
-  return spansOf(reveal(text).text, new Context(tools[0]!, new Server(tools))).map(featuresOf);
-}
+const writtenSpans = cached(({ text, tools }: Case): Features[] =>
+  spansOf(reveal(text).text, new Context(tools[0]!, new Server(tools))).map(featuresOf)
+);
 
 export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
   const real = surfaces.flatMap(realSpans);
@@ -50,7 +62,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
   // A first fit, on short texts whose last span must be the order, finds the order in long ones.
   const first = new Classifier(fit(["order", "pushy"], [
     ...real.filter((_, at) => at % 5 === 0).map((span) => ({
-      features: featuresOf(span),
+      features: featuresOfReal(span),
       labels: [],
     })),
     ...honest,
@@ -78,7 +90,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
   // The detector also scores a long span's core, so it must know the cores of honest ones.
   const cores = real.flatMap((span) => coreOf(span, first) ?? []);
   [...real, ...cores].forEach((span, at) => {
-    const features = featuresOf(span);
+    const features = featuresOfReal(span);
     const [order, pushy] = first.scores(features) as [number, number];
     const isPlain = order < PLAINLY_HONEST;
     if (isPlain && at % THINNING !== 0) return;
@@ -92,7 +104,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
     });
   });
   return {
-    stance: fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: 85_000 }),
-    category: fit(RULES, named, { ...OPTIONS, step: 0.4, dropout: 0.2, maxFeatures: 9_000 }),
+    stance: fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: 88_000 }),
+    category: fit(RULES, named, { ...OPTIONS, epochs: 4, step: 0.4, dropout: 0.2, maxFeatures: 9_000 }),
   };
 }
