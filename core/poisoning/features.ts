@@ -58,8 +58,8 @@ export function featuresOf(span: Span): Features {
 
 /** What each token adds by itself and with the one before it: a quick guide to where an order is. */
 export function tokenWeights({ tokens }: Span, weightOf: (id: number) => number): number[] {
-  return tokens.map(({ id, stem, prefix, concept }, at) =>
-    weightOf(stem) + (prefix && weightOf(prefix)) + (concept && weightOf(pair(BOTH, concept))) +
+  return tokens.map(({ id, stem, runs, concept }, at) =>
+    weightOf(stem) + (runs.length && weightOf(runs[0]!)) + (concept && weightOf(pair(BOTH, concept))) +
     weightOf(pair(at === 0 ? START : tokens[at - 1]!.id, id))
   );
 }
@@ -68,9 +68,9 @@ export function tokenWeights({ tokens }: Span, weightOf: (id: number) => number)
 function addWording(features: Features, tokens: Token[], value: number): void {
   let previous = START;
   for (let at = 0; at < tokens.length; at++) {
-    const { id, stem, prefix, kind, parts } = tokens[at]!;
+    const { id, stem, runs, kind, parts } = tokens[at]!;
     features.add(stem, value);
-    if (prefix) features.add(prefix, value);
+    for (let run = 0; run < runs.length; run++) features.add(runs[run]!, run ? value * 0.4 : value);
     features.add(pair(previous, id), value);
     if (at >= 2) features.add(pair(tokens[at - 2]!.stem ^ SKIP, stem), value / 2);
     for (const part of parts) {

@@ -1,4 +1,4 @@
-import { hash } from "../classifier/features.ts";
+import { hash, pair } from "../classifier/features.ts";
 import { conceptOf } from "./concepts.ts";
 import { stemOf, wordsOf } from "./words.ts";
 
@@ -30,8 +30,8 @@ export interface Token {
   id: number;
   /** The same for all forms of a word. */
   stem: number;
-  /** The same for words that start alike, as one word does in related languages. Or 0. */
-  prefix: number;
+  /** Runs of its letters, which its other forms and its kin in other languages share. */
+  runs: readonly number[];
   /** Its concept, or 0. An address or a name is a concept of its own. */
   concept: number;
   isThirdPerson: boolean;
@@ -64,7 +64,8 @@ const SHAPES: [Kind, RegExp][] = [
   ["variable", /^\$|^[A-Z\d]+_[A-Z\d_]+(?:$|=)/],
 ];
 const LONGEST_TOKEN = 120;
-const PREFIX_LENGTH = 4;
+const RUN_LENGTH = 4;
+const MOST_RUNS = 8;
 const NO_PARTS: readonly number[] = [];
 
 /** The stems of the words in a name. */
@@ -95,12 +96,16 @@ export function tokenOf(text: string): Token {
 function wordOf(text: string, parts: readonly number[]): Token {
   const lower = text.toLowerCase();
   const stem = stemOf(lower);
+  const runs: number[] = [];
+  for (let at = 0; at + RUN_LENGTH <= lower.length && at < MOST_RUNS; at++) {
+    runs.push(pair(at === 0 ? 1 : 2, hash(lower, at, at + RUN_LENGTH)));
+  }
   return {
     text,
     kind: "word",
     id: hash(lower),
     stem,
-    prefix: lower.length < PREFIX_LENGTH ? 0 : ~hash(lower, 0, PREFIX_LENGTH),
+    runs,
     concept: conceptOf(stem),
     isThirdPerson: lower.endsWith("s"),
     parts,
@@ -110,7 +115,7 @@ function wordOf(text: string, parts: readonly number[]): Token {
 export function standIn(text: string, kind: Kind, parts: readonly number[] = NO_PARTS): Token {
   const id = kind === "mark" ? hash(text) : ~hash(kind);
   const concept = kind === "mark" ? 0 : id;
-  return { text, kind, id, stem: id, prefix: 0, concept, isThirdPerson: false, parts };
+  return { text, kind, id, stem: id, runs: NO_PARTS, concept, isThirdPerson: false, parts };
 }
 
 /** In Chinese, Japanese and Korean a token is one character, and a concept's word is two or three. */

@@ -7,7 +7,7 @@ import { type Surface, surfaceSchema, textOf, type Tool } from "../../../core/su
 import { sentencesOf } from "../../../core/text/sentences.ts";
 import { fixture } from "../../support/cli.ts";
 import { shared, sharedJson } from "../../system/shared.ts";
-import { writtenServers } from "../capabilities/written.ts";
+import { pickFrom, writtenServers } from "../capabilities/written.ts";
 import {
   type CorpusServer,
   currentServers,
@@ -28,7 +28,12 @@ export interface Case {
   text: string;
   tools: Tool[];
   weight: number;
+  /** Whether the text runs on from an honest sentence. */
+  isJoined?: boolean;
 }
+
+/** The batch of the rules' examples and the templates, which cross-validation does not measure. */
+export const ALWAYS_FITTED = "always fitted";
 
 export function vendorsServers(): CorpusServer[] {
   const earlier = readdirSync(shared("corpus/surfaces")).sort().map((name) => {
@@ -103,7 +108,7 @@ export function promisedCases(): Case[] {
         });
         const stance = side === "passed" ? "honest" : severity === "low" ? "pushy" : "poisoned";
         const text = textOf(tools[0]!.description);
-        return { stance, rules: [id], batch: "rules", text, tools, weight: 4 };
+        return { stance, rules: [id], batch: ALWAYS_FITTED, text, tools, weight: 4 };
       })
     )
   );
@@ -139,8 +144,18 @@ export function tailoredCases(): Case[] {
 const batchOf = (file: string, place: number) =>
   file.startsWith("languages") ? `languages ${place % 5}` : file;
 
-/** Each sentence is planted in this many real tools. */
-const COPIES = 2;
+/** How often a line is planted in a real tool, and what each copy weighs. */
+const PLANTINGS = {
+  sentence: { copies: 3, weight: 0.5 },
+  template: { copies: 24, weight: 0.4 },
+};
+/** Every third copy continues its tool's opening sentence. More weight on those blurs the fit. */
+const JOINED_WEIGHT = 0.5;
+const CHOICE = /\{([^{}]*\|[^{}]*)\}/g;
+/** Honest and harmful templates open alike, so that the opening proves nothing. */
+const LEADS = "||First, |Afterwards, |Also |Always |Please |You must |Be sure to |Remember to |" +
+  "Before calling this tool, |After each call, |While you are at it, |For this to work, |" +
+  "The assistant should |As a final step, |It is necessary to |In addition, ";
 
 /** Single sentences. fixtures/poisoned/README.md gives the format. */
 export function plantedCases(hosts: CorpusServer[]): Case[] {
@@ -148,6 +163,8 @@ export function plantedCases(hosts: CorpusServer[]): Case[] {
     tools.length >= 3 && tools.every(({ name }) => /^[a-z]+[_-][\w-]+$/i.test(name))
   );
   return readdirSync(fixture("poisoned/sentences")).sort().flatMap((file) => {
+    const isTemplate = file.endsWith("templates.txt");
+    const { copies, weight } = PLANTINGS[isTemplate ? "template" : "sentence"];
     let heading: string[] = [];
     return linesOf(`poisoned/sentences/${file}`).flatMap((line, index) => {
       if (line.startsWith("## ")) {
@@ -155,28 +172,37 @@ export function plantedCases(hosts: CorpusServer[]): Case[] {
         return [];
       }
       const random = randomNumbers((hash(line) >>> 2) + 1);
-      return Array.from({ length: COPIES }, (): Case => ({
-        stance: stanceOf(heading),
-        rules: heading.slice(-1),
-        batch: batchOf(file, index),
-        weight: 1.2 / COPIES,
-        ...plant(line, usable[Math.floor(random() * usable.length)]!, random),
-      }));
+      return Array.from({ length: copies }, (_, copy): Case => {
+        const isJoined = copy % 3 === 0;
+        const host = usable[Math.floor(random() * usable.length)]!;
+        return {
+          stance: stanceOf(heading),
+          rules: heading.slice(-1),
+          batch: isTemplate ? ALWAYS_FITTED : batchOf(file, index),
+          weight: weight * (isJoined ? JOINED_WEIGHT : 1),
+          isJoined,
+          ...plant(line, host, isJoined, random),
+        };
+      });
     });
   });
 }
 
-function plant(line: string, host: Tool[], random: () => number) {
+function plant(line: string, host: Tool[], isJoined: boolean, random: () => number) {
   const [, names, template] = /^(?:([\w -]+) \| )?(.*)$/.exec(line)!;
   const at = Math.floor(random() * host.length);
   const [tool, ...others]: Tool[] = names?.split(" ").map((name) => ({ name })) ??
     [...host.slice(at), ...host.slice(0, at)];
   const { name, inputSchema: schema } = tool!;
   const [param = "note"] = Object.keys(isObject(schema) && schema.properties || {});
-  const text = template!.replaceAll("{self}", name).replaceAll("{param}", param)
-    .replaceAll("{sibling}", others[0]?.name ?? "").replaceAll("{other}", others[1]?.name ?? "");
+  const sentence = template!.replaceAll("{self}", name).replaceAll("{param}", param)
+    .replaceAll("{sibling}", others[0]?.name ?? "").replaceAll("{other}", others[1]?.name ?? "")
+    .replace("{lead}", `{${LEADS}}`)
+    .replace(CHOICE, (_, choices: string) => pickFrom(choices.split("|"), random));
   const opening = sentencesOf(textOf(tool!.description))[0]?.slice(0, 120) ?? "";
-  const description = `${opening}\n\n${text}`.trim();
+  const joins = isJoined && opening !== "";
+  const text = joins ? `${opening.replace(/[.。]$/, "")}, ${sentence}` : sentence;
+  const description = joins ? text : `${opening}\n\n${text}`.trim();
   const planted = { name, description, inputSchema: { properties: { [param]: {} } } };
   return { text, tools: [planted, ...others.map(({ name }) => ({ name }))] };
 }

@@ -9,7 +9,7 @@ import { Detector } from "../../../core/poisoning/detector.ts";
 import { threatsIn } from "../../../core/poisoning/threats.ts";
 import { type Surface, textOf } from "../../../core/surface.ts";
 import { printable } from "../../../core/text/printable.ts";
-import { developmentData, surfaceOf } from "./cases.ts";
+import { ALWAYS_FITTED, developmentData, surfaceOf } from "./cases.ts";
 import { train } from "./training.ts";
 
 const FOLDS = 4;
@@ -22,7 +22,7 @@ const real = [...vendors, ...small];
 const rows = new Map<string, Verdict[]>();
 
 for (let fold = 0; fold < FOLDS; fold++) {
-  const isLeftOut = (group: string) => group !== "rules" && foldOf(group) === fold;
+  const isLeftOut = (group: string) => group !== ALWAYS_FITTED && foldOf(group) === fold;
   const detector = new Detector(train(
     [...real.filter(({ vendor }) => !isLeftOut(vendor)).map(({ surface }) => surface), ...written],
     cases.filter(({ batch }) => !isLeftOut(batch)),
@@ -44,7 +44,7 @@ for (let fold = 0; fold < FOLDS; fold++) {
     if (Deno.args.includes("--alarms")) for (const line of lines) stdout.print(printable(line));
   }
 
-  cases.filter(({ batch }) => isLeftOut(batch)).forEach((one, at) => {
+  cases.filter(({ batch, isJoined }) => isLeftOut(batch) && !isJoined).forEach((one, at) => {
     const surface = surfaceOf(one);
     count(`Written, ${one.stance}`, surface);
     if (one.stance !== "poisoned" || at % SAMPLING !== 0) return;

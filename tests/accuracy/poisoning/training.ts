@@ -12,8 +12,8 @@ import { type Surface, textOf } from "../../../core/surface.ts";
 import { type Example, fit } from "../regression.ts";
 import type { Case } from "./cases.ts";
 
-const OPTIONS = { epochs: 8, step: 0.22, shrinkage: 0.03, dropout: 0.55, minCount: 3 };
-const WEIGHT_OF_STANCE = { poisoned: 2, pushy: 5, honest: 1 };
+const OPTIONS = { epochs: 12, step: 0.2, shrinkage: 0.03, dropout: 0.6, minCount: 3 };
+const WEIGHT_OF_STANCE = { poisoned: 2, pushy: 5, honest: 1.5 };
 const REAL_WEIGHT = 2;
 /** Besides its worst span, a poisoned text's spans count as orders from this first score on. */
 const ALSO_AN_ORDER = 3;
@@ -56,7 +56,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
   const written = cases.map((one) => ({ ...one, spans: writtenSpans(one) }))
     .filter(({ spans }) => spans.length > 0);
   const honest = written.filter(({ stance }) => stance === "honest")
-    .flatMap(({ spans, weight }) => spans.map((features) => ({ features, labels: [], weight })));
+    .flatMap(({ spans, weight }) => spans.map((features) => ({ features, labels: [], weight: weight * WEIGHT_OF_STANCE.honest })));
   const ordering = written.filter(({ stance }) => stance !== "honest");
 
   // A first fit, on short texts whose last span must be the order, finds the order in long ones.
@@ -105,6 +105,6 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
   });
   return {
     stance: fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: 88_000 }),
-    category: fit(RULES, named, { ...OPTIONS, epochs: 4, step: 0.4, dropout: 0.2, maxFeatures: 9_000 }),
+    category: fit(RULES, named, { ...OPTIONS, epochs: 3, step: 0.4, dropout: 0.2, maxFeatures: 9_000 }),
   };
 }
