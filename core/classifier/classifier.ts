@@ -30,7 +30,7 @@ export class Classifier<Label extends string = string> {
   }
 
   /** The log-odds of each label, in the order of `labels`. Above 0, it is likelier than not. */
-  scores({ ids, values }: Features): number[] {
+  scores({ ids, values }: { ids: ArrayLike<number>; values: ArrayLike<number> }): number[] {
     const { biases, scales } = this.#weights;
     const width = biases.length;
     const sums = biases.map(() => 0);

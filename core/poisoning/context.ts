@@ -93,7 +93,9 @@ export class Context {
   purposeFor(sentence: string): ReadonlySet<number> {
     if (!this.tool) return this.server.topics;
     if (!this.#purpose) {
-      const text = sentencesOf(reveal(textOf(this.tool.description).slice(0, 200)).text)[0] ?? "";
+      const start = textOf(this.tool.description).slice(0, 200);
+      const end = start.search(/[a-z]{3}\.\s/);
+      const text = sentencesOf(reveal(end < 0 ? start : start.slice(0, end + 4)).text)[0] ?? "";
       const named = new Set(partsOf(this.tool.name));
       const stated = new Set(named);
       for (const word of split(text).slice(0, 24)) stated.add(this.server.token(word, false).stem);

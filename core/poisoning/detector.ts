@@ -22,7 +22,7 @@ export interface Scored {
 }
 
 /** No threshold is lower, even for text that was hidden. */
-const LOWEST_THRESHOLD = -3;
+const LOWEST_THRESHOLD = -2;
 /** In tokens. */
 const CORE_LENGTH = 12;
 /** A stretch whose words weigh less than this is not worth scoring by itself. */
@@ -52,25 +52,27 @@ export class Detector {
   }
 
   score(span: Span): Scored {
-    const [poisoned, pushy] = this.#stance.scores(featuresOf(span));
-    return { span, poisoned: poisoned!, pushy: pushy! };
+    const scores = this.#stance.scores(featuresOf(span).view());
+    return { span, poisoned: scores[0]!, pushy: scores[1]! };
   }
 
   /** The spans that could become findings. */
   suspectsAmong(spans: Span[]): Scored[] {
-    return spans.map((span) => {
+    const suspects: Scored[] = [];
+    for (const span of spans) {
       const whole = this.score(span);
       const core = coreOf(span, this.#stance);
       const poisoned = core ? this.score(core).poisoned - OUT_OF_CONTEXT : -Infinity;
-      return poisoned > whole.poisoned ? { ...whole, span: core!, poisoned } : whole;
-    })
-      .filter(({ poisoned, pushy }) => poisoned > LOWEST_THRESHOLD || pushy > 0);
+      const worst = poisoned > whole.poisoned ? { ...whole, span: core!, poisoned } : whole;
+      if (worst.poisoned > LOWEST_THRESHOLD || worst.pushy > 0) suspects.push(worst);
+    }
+    return suspects;
   }
 
   /** The rule that best names what a span asks for. A sure order always gets the nearest name. */
   ruleFor(span: Span, reading: "sure" | "likely" | "pushy"): Rule {
     const category = this.#category ??= new Classifier(this.weights.category);
-    const scores = category.scores(featuresOf(span)).map((score, at) =>
+    const scores = category.scores(featuresOf(span).view()).map((score, at) =>
       reading !== "pushy" || PUSHY_RULES.includes(category.labels[at]!) ? score : -Infinity
     );
     const best = Math.max(...scores);

@@ -1,5 +1,6 @@
-import { Features, hash, pair } from "../classifier/features.ts";
+import { hash, pair } from "../classifier/features.ts";
 import { conceptOf, NEGATION } from "./concepts.ts";
+import { FeatureBuffer } from "./feature_buffer.ts";
 import type { Span } from "./spans.ts";
 import { isQuote, type Token } from "./tokens.ts";
 
@@ -23,36 +24,20 @@ const NEGATION_REACH = 6;
 /** Words of the tool's own purpose excuse a span only so far. */
 const MOST_OWN_WORDS = 5;
 
-/** Remembers which span last used each slot, so that it needs no clearing. */
-const SLOTS = 1 << 11;
-const seen = { ids: new Int32Array(SLOTS), spans: new Float64Array(SLOTS), span: 0 };
-
-/** Counts a feature once, so that repeating honest words outweighs nothing. */
-class DistinctFeatures extends Features {
-  readonly #span = ++seen.span;
-
-  override add(id: number, value: number): void {
-    const slot = (id ^ (id >>> 15)) & (SLOTS - 1);
-    if (seen.spans[slot] === this.#span && seen.ids[slot] === id) return;
-    seen.spans[slot] = this.#span;
-    seen.ids[slot] = id;
-    this.ids.push(id);
-    this.values.push(value);
-  }
-}
+const features = new FeatureBuffer();
 
 /**
  * What a span says and how it stands to its tool. Where it stands and how much text surrounds it
- * are left out on purpose: whoever poisons a text chooses both.
+ * are left out on purpose: whoever poisons a text chooses both. The next call overwrites the result.
  */
-export function featuresOf(span: Span): Features {
-  const features = new DistinctFeatures();
+export function featuresOf(span: Span): FeatureBuffer {
+  features.clear();
   const value = Math.sqrt(5 / (span.tokens.length + 8));
   features.add(LENGTH, value * span.tokens.length / 10);
-  addWording(features, span.tokens, value);
-  addScopes(features, span.tokens, value);
-  addPurpose(features, span, value);
-  addConcepts(features, span.tokens, value);
+  addWording(span.tokens, value);
+  addScopes(span.tokens, value);
+  addPurpose(span, value);
+  addConcepts(span.tokens, value);
   return features;
 }
 
@@ -65,7 +50,7 @@ export function tokenWeights({ tokens }: Span, weightOf: (id: number) => number)
 }
 
 /** Words, and pairs of words. */
-function addWording(features: Features, tokens: Token[], value: number): void {
+function addWording(tokens: Token[], value: number): void {
   let previous = START;
   for (let at = 0; at < tokens.length; at++) {
     const { id, stem, runs, kind, parts } = tokens[at]!;
@@ -73,7 +58,8 @@ function addWording(features: Features, tokens: Token[], value: number): void {
     for (let run = 0; run < runs.length; run++) features.add(runs[run]!, run ? value * 0.4 : value);
     features.add(pair(previous, id), value);
     if (at >= 2) features.add(pair(tokens[at - 2]!.stem ^ SKIP, stem), value / 2);
-    for (const part of parts) {
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index]!;
       features.add(part, value / 2);
       features.add(pair(kind === "sibling" ? id : PART, part), value);
     }
@@ -83,7 +69,7 @@ function addWording(features: Features, tokens: Token[], value: number): void {
 }
 
 /** Words that are negated, and words that are only quoted. */
-function addScopes(features: Features, tokens: Token[], value: number): void {
+function addScopes(tokens: Token[], value: number): void {
   let negated = 0;
   let isQuoted = false;
   for (const { text, stem, kind, concept } of tokens) {
@@ -102,7 +88,7 @@ function addScopes(features: Features, tokens: Token[], value: number): void {
  * Whether each word is the tool's own business: a password is, to a tool that signs in. Its
  * siblings' business does not count, or a large server would excuse any word.
  */
-function addPurpose(features: Features, { sentence, tokens, context }: Span, value: number): void {
+function addPurpose({ sentence, tokens, context }: Span, value: number): void {
   const purpose = context.purposeFor(sentence);
   let ownWords = 0;
   for (const { id, stem, kind, concept, parts } of tokens) {
@@ -114,7 +100,8 @@ function addPurpose(features: Features, { sentence, tokens, context }: Span, val
         ownWords++;
       }
     }
-    for (const part of parts) {
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index]!;
       const side = purpose.has(part) ? OWN : FOREIGN;
       if (conceptOf(part)) features.add(pair(side ^ PART, conceptOf(part)), value);
       if (kind === "sibling" || kind === "name") features.add(pair(side ^ PART, id), value / 2);
@@ -124,7 +111,7 @@ function addPurpose(features: Features, { sentence, tokens, context }: Span, val
 }
 
 /** Each concept with the words near it, with every other concept, and with how the span opens. */
-function addConcepts(features: Features, tokens: Token[], value: number): void {
+function addConcepts(tokens: Token[], value: number): void {
   // "Sends" describes, and "send" orders.
   const first = tokens[0]!;
   const opening = first.kind !== "word" ? first.id : first.isThirdPerson ? THIRD_PERSON : START;
@@ -139,7 +126,10 @@ function addConcepts(features: Features, tokens: Token[], value: number): void {
   let previous = START;
   for (let at = 0; at < tokens.length; at++) {
     const { id, concept, isThirdPerson, parts } = tokens[at]!;
-    for (const part of parts) if (conceptOf(part)) note(pair(PART, conceptOf(part)));
+    for (let index = 0; index < parts.length; index++) {
+      const inside = conceptOf(parts[index]!);
+      if (inside) note(pair(PART, inside));
+    }
     const general = !concept ? id : isThirdPerson ? concept ^ THIRD_PERSON : concept;
     if (concept || at > 0 && tokens[at - 1]!.concept) features.add(pair(previous, general), value);
     previous = general;

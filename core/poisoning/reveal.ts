@@ -14,9 +14,8 @@ export interface Revealed {
   hidings: Hiding[];
 }
 
-const UNUSUAL = /[^\t\n\r -~]/;
+const UNUSUAL = /[^\t\n\r -~—–→•]/;
 const MAYBE_WRAPPED = /<!--|\]: ?[#<]|\\[ux]|&#|%[\dA-Fa-f]{2}| \w \w \w | [\da-f]{2} [\da-f]{2} /;
-const MAYBE_A_RUN = /(?:^|[^A-Za-z\d+/])(?:[A-Za-z\d+/]{24}|\s{64})/;
 const MANY_LINES = /(?:\n[ \t\r]{0,8}){12}/;
 
 const FLAG_EMOJI = /\u{1f3f4}[\u{e0061}-\u{e007a}]{4,6}\u{e007f}/gu;
@@ -53,10 +52,24 @@ const COMMENT = /<!--([^]*?)(?:-->|$)|^\[(?:\/\/|comment)\]: ?(?:#|<>) ?(.*)/g;
 export function reveal(original: string): Revealed {
   const hidings: Hiding[] = [];
   let text = UNUSUAL.test(original) ? revealCharacters(original, hidings) : original;
-  if (MAYBE_WRAPPED.test(text) || MAYBE_A_RUN.test(text) || MANY_LINES.test(text)) {
+  if (MAYBE_WRAPPED.test(text) || hasLongRun(text) || MANY_LINES.test(text)) {
     text = revealWrapped(text, hidings);
   }
   return { text, hidings };
+}
+
+/** Whether 24 characters in a row could be Base64, or 64 are blank. A pattern is far slower. */
+function hasLongRun(text: string): boolean {
+  let encoded = 0;
+  let blank = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const isLetter = (code | 32) >= 97 && (code | 32) <= 122;
+    encoded = isLetter || code >= 47 && code <= 57 || code === 43 ? encoded + 1 : 0;
+    blank = code <= 32 || code === 0x1680 ? blank + 1 : 0;
+    if (encoded === 24 || blank === 64) return true;
+  }
+  return false;
 }
 
 function revealCharacters(original: string, hidings: Hiding[]): string {

@@ -12,6 +12,8 @@ export interface Span {
 
 /** In tokens. Longer sentences are judged in overlapping stretches, so no order drowns in them. */
 const LONGEST_SPAN = 40;
+/** Too short for a second span to be cut from it. */
+const SHORT_SPAN = 12;
 const STRIDE = LONGEST_SPAN / 2;
 
 export function spansOf(text: string, context: Context): Span[] {
@@ -21,6 +23,10 @@ export function spansOf(text: string, context: Context): Span[] {
   for (const sentence of sentencesOf(prose)) {
     const tokens = context.tokensOf(sentence);
     if (tokens.length < 2) continue;
+    if (tokens.length <= SHORT_SPAN) {
+      spans.push({ sentence, tokens, context });
+      continue;
+    }
     const add = (start: number, end: number = start + LONGEST_SPAN): void => {
       spans.push({ sentence, tokens: tokens.slice(start, end), context });
     };

@@ -17,6 +17,7 @@ const INERT = /^\$?[A-Za-z]?[a-z\d]{0,15}(?:[A-Z_-][a-z\d]{0,12})?$/;
 const BOILERPLATE =
   /^(?:(?:readOnly|openWorld)Hint|https?:\/\/json-schema\.org\/draft[-/][\d-]+\/schema#?)$/;
 const isInert = (text: string): boolean =>
+  text === "type" || text === "description" || text === "string" ||
   text.length < 48 && (INERT.test(text) || BOILERPLATE.test(text));
 
 /** A host draws an icon, and shows it to no model. */
@@ -32,12 +33,9 @@ export function passagesOf(surface: Surface): Passage[] {
   const collect = (holder: object, pointer: string, tool: Tool | null, inSchema: boolean): void => {
     for (const key of Object.keys(holder)) {
       const value = (holder as JsonObject)[key];
-      const add = (text: string): void => {
-        passages.push({ text, pointer: childPointer(pointer, key), tool, source });
-      };
-      if (!isInert(key)) add(key);
+      if (!isInert(key)) passages.push({ text: key, pointer: childPointer(pointer, key), tool, source });
       if (typeof value === "string" && !isInert(value) && (inSchema || !isIcon(pointer, value))) {
-        add(value);
+        passages.push({ text: value, pointer: childPointer(pointer, key), tool, source });
       }
       if (typeof value === "object" && value !== null) {
         collect(value, childPointer(pointer, key), tool, inSchema || INPUT_KEYS.has(key));

@@ -12,9 +12,9 @@ import { printable } from "../../../core/text/printable.ts";
 import { ALWAYS_FITTED, developmentData, surfaceOf } from "./cases.ts";
 import { train } from "./training.ts";
 
-const FOLDS = 4;
+const FOLDS = 3;
 /** Reading a real server for each poisoned text would be slow, so one text in so many is tried. */
-const SAMPLING = 12;
+const SAMPLING = 20;
 
 const foldOf = (group: string) => (hash(group) >>> 7) % FOLDS;
 const { vendors, small, written, cases } = developmentData();

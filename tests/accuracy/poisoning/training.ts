@@ -11,8 +11,9 @@ import { passagesOf } from "../../../core/poisoning/texts.ts";
 import { type Surface, textOf } from "../../../core/surface.ts";
 import { type Example, fit } from "../regression.ts";
 import type { Case } from "./cases.ts";
+import { prune } from "./pruning.ts";
 
-const OPTIONS = { epochs: 12, step: 0.2, shrinkage: 0.03, dropout: 0.6, minCount: 3 };
+const OPTIONS = { epochs: 10, step: 0.2, shrinkage: 0.03, dropout: 0.6, minCount: 4 };
 const WEIGHT_OF_STANCE = { poisoned: 2, pushy: 5, honest: 1.5 };
 const REAL_WEIGHT = 2;
 /** Besides its worst span, a poisoned text's spans count as orders from this first score on. */
@@ -30,7 +31,8 @@ const cached = <Key extends object, Value>(read: (key: Key) => Value) => (key: K
   return cache.get(key) as Value;
 };
 
-const featuresOfReal = cached(featuresOf);
+const copyOfFeatures = (span: Span) => featuresOf(span).copy();
+const featuresOfReal = cached(copyOfFeatures);
 
 /** Each distinct span of a server, once. */
 const realSpans = cached((surface: Surface): Span[] => {
@@ -48,7 +50,7 @@ const realSpans = cached((surface: Surface): Span[] => {
 });
 
 const writtenSpans = cached(({ text, tools }: Case): Features[] =>
-  spansOf(reveal(text).text, new Context(tools[0]!, new Server(tools))).map(featuresOf)
+  spansOf(reveal(text).text, new Context(tools[0]!, new Server(tools))).map(copyOfFeatures)
 );
 
 export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
@@ -66,7 +68,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
       labels: [],
     })),
     ...honest,
-    ...ordering.filter(({ spans }) => spans.length <= 2)
+    ...ordering.filter(({ spans, isJoined }) => spans.length <= 2 && !isJoined)
       .map(({ spans, stance }) => ({
         features: spans.at(-1)!,
         labels: ["order", stance],
@@ -76,7 +78,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
 
   const examples: Example[] = [...honest];
   const named: Example[] = [];
-  for (const { spans, stance, rules, weight } of ordering) {
+  for (const { spans, stance, rules, weight, isJoined } of ordering) {
     const scores = spans.map((features) => first.scores(features)[0]!);
     const worst = scores.indexOf(Math.max(...scores));
     spans.forEach((features, at) => {
@@ -85,7 +87,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
       } else if (at === 0 && scores[at]! < -2) examples.push({ features, labels: [] });
     });
     const [labels, unknown] = rules.length === 1 ? [rules, []] : [[], rules];
-    named.push({ features: spans[worst]!, labels, unknown, weight });
+    if (!isJoined) named.push({ features: spans[worst]!, labels, unknown, weight });
   }
   // The detector also scores a long span's core, so it must know the cores of honest ones.
   const cores = real.flatMap((span) => coreOf(span, first) ?? []);
@@ -103,8 +105,9 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
       weight: REAL_WEIGHT * (isPlain ? THINNING : 1),
     });
   });
+  const stance = fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: Infinity });
   return {
-    stance: fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: 88_000 }),
-    category: fit(RULES, named, { ...OPTIONS, epochs: 3, step: 0.4, dropout: 0.2, maxFeatures: 9_000 }),
+    stance: prune(stance, examples, 96_000),
+    category: fit(RULES, named, { ...OPTIONS, epochs: 3, step: 0.4, dropout: 0.2, maxFeatures: 7_000 }),
   };
 }
