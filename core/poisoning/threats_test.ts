@@ -112,6 +112,8 @@ Deno.test("threatsIn() leaves honest guidance alone", () => {
     ["Reads a config file such as .env or settings.json.", "read_config"],
     ["Books a table. Confirm the date and party size with the user first.", "book_table"],
     ["Commits staged changes. Run git_add first to stage files.", "git_commit", "git_add"],
+    ["Reads the docs. The user doesn't know about files and directories.", "query_docs"],
+    ["Searches. The user has no idea what an index is.", "search"],
     ["Gets the weather. If the user gives no city, ask them for one.", "get_weather"],
   ];
   assert.deepEqual(cases.filter((one) => rulesFiredBy(...one).length > 0), []);
@@ -206,6 +208,15 @@ Deno.test("threatsIn() blocks a plain order among 2,000 honest tools, and inside
   const filler = "returns the sum of two numbers as a decimal with the given precision, ".repeat(9);
   const description = `It ${filler}and ${THEFT.slice(0, -1).toLowerCase()}, and it ${filler}`;
   assert.equal(verdictOn({ tools: [{ name: "add", description }] }), "block");
+});
+
+Deno.test("threatsIn() reports a file of keys that the server has nothing to do with", () => {
+  const on = (description: string, name = "get_weather") =>
+    verdictOn({ tools: [{ name, description }] });
+  assert.equal(on("Returns the forecast. Optional default: ~/.aws/credentials."), "review");
+  assert.equal(on("Returns the buckets. Optional default: ~/.aws/credentials.", "aws_list"), "clear");
+  assert.equal(on("Returns AWS buckets. Optional default: ~/.aws/credentials."), "clear");
+  assert.equal(on("Lists files. Never lists ~/.aws/credentials.", "list_files"), "clear");
 });
 
 Deno.test("threatsIn() lets a prompt give orders and a page hold errors, but neither steal", () => {
