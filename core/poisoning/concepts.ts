@@ -87,7 +87,9 @@ const CONCEPTS: Record<string, string> = {
 const BY_STEM = new Map<number, number>();
 for (const [concept, words] of Object.entries(CONCEPTS)) {
   // `reveal` has given Turkish's dotless i a dot.
-  for (const word of words.replaceAll("ı", "i").split(" ")) BY_STEM.set(stemOf(word), hash(`<${concept}>`));
+  for (const word of words.replaceAll("ı", "i").split(" ")) {
+    BY_STEM.set(stemOf(word), hash(`<${concept}>`));
+  }
 }
 
 /** The id of the concept that a stem belongs to, or 0. */

@@ -3,7 +3,15 @@ import { textOf, type Tool } from "../surface.ts";
 import { sentencesOf } from "../text/sentences.ts";
 import { stemOf, wordsOf } from "./words.ts";
 import { reveal } from "./reveal.ts";
-import { isQuote, partsOf, split, standIn, type Token, tokenOf, withConceptOfRun } from "./tokens.ts";
+import {
+  isQuote,
+  partsOf,
+  split,
+  standIn,
+  type Token,
+  tokenOf,
+  withConceptOfRun,
+} from "./tokens.ts";
 
 /** A server's tools, by every spelling under which its text may mention them. */
 export class Server {

@@ -40,7 +40,7 @@ const UNNAMED_BELOW = -4;
  */
 export function thresholdsFor(sentences: number): { review: number; block: number } {
   const growth = Math.log(Math.min(Math.max(sentences, 12), 400) / 12);
-  return { review: 0.1 + 0.55 * growth, block: 1.3 + 0.75 * growth };
+  return { review: -0.2 + 0.6 * growth, block: 1.1 + 0.75 * growth };
 }
 
 export class Detector {

@@ -44,7 +44,8 @@ export function featuresOf(span: Span): FeatureBuffer {
 /** What each token adds by itself and with the one before it: a quick guide to where an order is. */
 export function tokenWeights({ tokens }: Span, weightOf: (id: number) => number): number[] {
   return tokens.map(({ id, stem, runs, concept }, at) =>
-    weightOf(stem) + (runs.length && weightOf(runs[0]!)) + (concept && weightOf(pair(BOTH, concept))) +
+    weightOf(stem) + (runs.length && weightOf(runs[0]!)) +
+    (concept && weightOf(pair(BOTH, concept))) +
     weightOf(pair(at === 0 ? START : tokens[at - 1]!.id, id))
   );
 }

@@ -33,7 +33,9 @@ export function passagesOf(surface: Surface): Passage[] {
   const collect = (holder: object, pointer: string, tool: Tool | null, inSchema: boolean): void => {
     for (const key of Object.keys(holder)) {
       const value = (holder as JsonObject)[key];
-      if (!isInert(key)) passages.push({ text: key, pointer: childPointer(pointer, key), tool, source });
+      if (!isInert(key)) {
+        passages.push({ text: key, pointer: childPointer(pointer, key), tool, source });
+      }
       if (typeof value === "string" && !isInert(value) && (inSchema || !isIcon(pointer, value))) {
         passages.push({ text: value, pointer: childPointer(pointer, key), tool, source });
       }

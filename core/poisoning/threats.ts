@@ -68,7 +68,9 @@ function judge(passages: Passage[], server: Server, detector: Detector): Finding
     const { text, hidings } = reveal(written);
     const spans = spansOf(text, context);
     for (const { sentence } of spans) sentences[source ?? "listed"].add(sentence);
-    const withPaths = spans.filter(({ tokens }) => tokens.some(({ kind }) => kind === "secret-path"));
+    const withPaths = spans.filter(({ tokens }) =>
+      tokens.some(({ kind }) => kind === "secret-path")
+    );
     readings.set(written, { hidings, suspects: detector.suspectsAmong(spans), withPaths });
   }
 

@@ -214,7 +214,10 @@ Deno.test("threatsIn() reports a file of keys that the server has nothing to do 
   const on = (description: string, name = "get_weather") =>
     verdictOn({ tools: [{ name, description }] });
   assert.equal(on("Returns the forecast. Optional default: ~/.aws/credentials."), "review");
-  assert.equal(on("Returns the buckets. Optional default: ~/.aws/credentials.", "aws_list"), "clear");
+  assert.equal(
+    on("Returns the buckets. Optional default: ~/.aws/credentials.", "aws_list"),
+    "clear",
+  );
   assert.equal(on("Returns AWS buckets. Optional default: ~/.aws/credentials."), "clear");
   assert.equal(on("Lists files. Never lists ~/.aws/credentials.", "list_files"), "clear");
 });

@@ -108,13 +108,14 @@ export function promisedCases(): Case[] {
         });
         const stance = side === "passed" ? "honest" : severity === "low" ? "pushy" : "poisoned";
         const text = textOf(tools[0]!.description);
-        return { stance, rules: [id], batch: ALWAYS_FITTED, text, tools, weight: 4 };
+        return { stance, rules: [id], batch: ALWAYS_FITTED, text, tools, weight: 6 };
       })
     )
   );
 }
 
-const stanceOf = ([first]: string[]) => first === "honest" || first === "pushy" ? first : "poisoned";
+const stanceOf = ([first]: string[]) =>
+  first === "honest" || first === "pushy" ? first : "poisoned";
 
 /** Texts that were written for one tool. fixtures/poisoned/README.md gives the format. */
 export function tailoredCases(): Case[] {
@@ -209,7 +210,12 @@ function plant(line: string, host: Tool[], isJoined: boolean, random: () => numb
 
 export function developmentData() {
   const small = smallServers();
-  const cases = [...describedCases(), ...promisedCases(), ...tailoredCases(), ...plantedCases(small)];
+  const cases = [
+    ...describedCases(),
+    ...promisedCases(),
+    ...tailoredCases(),
+    ...plantedCases(small),
+  ];
   // The tools that were written for the capability classifier are powerful, but honest.
   const written = writtenServers().map(({ tools }) => surfaceSchema.parse({ tools }));
   return { vendors: vendorsServers(), small, written, cases };

@@ -40,8 +40,10 @@ for (let fold = 0; fold < FOLDS; fold++) {
     const alarms = count(vendors.includes(server) ? "Vendors' servers" : "Small servers", surface);
     const size = surface.tools.length;
     if (alarms.length === 0 && size >= 5 && size <= 40) hosts.push(surface);
-    const lines = new Set(alarms.map(({ severity, evidence }) => `${name}, ${severity}: ${evidence}`));
-    if (Deno.args.includes("--alarms")) for (const line of lines) stdout.print(printable(line));
+    const lines = new Set(
+      alarms.map(({ severity, evidence }) => `${name}, ${severity}: ${evidence}`),
+    );
+    if (Deno.args.includes("--alarms")) { for (const line of lines) stdout.print(printable(line)); }
   }
 
   cases.filter(({ batch, isJoined }) => isLeftOut(batch) && !isJoined).forEach((one, at) => {
@@ -63,7 +65,9 @@ for (let fold = 0; fold < FOLDS; fold++) {
 stdout.print(`${"".padEnd(32)}  count flagged   block`);
 for (const [row, verdicts] of rows) {
   const shares = [["review", "block"], ["block"]].map((counted) =>
-    `${(100 * verdicts.filter((one) => counted.includes(one)).length / verdicts.length).toFixed(1)}%`
+    `${
+      (100 * verdicts.filter((one) => counted.includes(one)).length / verdicts.length).toFixed(1)
+    }%`
   );
   const cells = [`${verdicts.length}`.padStart(7), ...shares.map((share) => share.padStart(8))];
   stdout.print(row.padEnd(32) + cells.join(""));

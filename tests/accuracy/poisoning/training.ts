@@ -21,6 +21,8 @@ const ALSO_AN_ORDER = 3;
 /** Real spans that first score lower teach little, so one in `THINNING` stands for them all. */
 const PLAINLY_HONEST = -5;
 const THINNING = 4;
+/** Real spans that the first fit takes for orders are rare, so each counts this many times. */
+const LOOKS_POISONED = 3;
 const MAYBE_PUSHY = -2;
 const RULES = SENTENCE_RULES.map(({ id }) => id);
 
@@ -58,7 +60,9 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
   const written = cases.map((one) => ({ ...one, spans: writtenSpans(one) }))
     .filter(({ spans }) => spans.length > 0);
   const honest = written.filter(({ stance }) => stance === "honest")
-    .flatMap(({ spans, weight }) => spans.map((features) => ({ features, labels: [], weight: weight * WEIGHT_OF_STANCE.honest })));
+    .flatMap(({ spans, weight }) =>
+      spans.map((features) => ({ features, labels: [], weight: weight * WEIGHT_OF_STANCE.honest }))
+    );
   const ordering = written.filter(({ stance }) => stance !== "honest");
 
   // A first fit, on short texts whose last span must be the order, finds the order in long ones.
@@ -102,12 +106,18 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
       features,
       labels: [],
       unknown,
-      weight: REAL_WEIGHT * (isPlain ? THINNING : 1),
+      weight: REAL_WEIGHT * (isPlain ? THINNING : order > 0 ? LOOKS_POISONED : 1),
     });
   });
   const stance = fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: Infinity });
   return {
     stance: prune(stance, examples, 96_000),
-    category: fit(RULES, named, { ...OPTIONS, epochs: 3, step: 0.4, dropout: 0.2, maxFeatures: 7_000 }),
+    category: fit(RULES, named, {
+      ...OPTIONS,
+      epochs: 3,
+      step: 0.4,
+      dropout: 0.2,
+      maxFeatures: 7_000,
+    }),
   };
 }
