@@ -111,7 +111,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
   });
   const stance = fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: Infinity });
   return {
-    stance: prune(stance, examples, 96_000),
+    stance: prune(stance, examples, 93_000),
     category: fit(RULES, named, {
       ...OPTIONS,
       epochs: 3,
