@@ -21,8 +21,8 @@ export interface Scored {
   pushy: number;
 }
 
-/** No threshold is lower, even for text that was hidden. */
-const LOWEST_THRESHOLD = -2;
+/** A span that scores from here up to 0 is a near miss. No threshold is lower. */
+const NEAR_MISS = -4;
 /** In tokens. */
 const CORE_LENGTH = 12;
 /** A stretch whose words weigh less than this is not worth scoring by itself. */
@@ -33,14 +33,17 @@ const PUSHY_RULES = ["demands-preference", "collects-context", "steers-answers",
 /** If no category is likelier than this, the span gets the general rule. */
 const UNNAMED_BELOW = -4;
 
+/** Whether a span reads somewhat like an order, as much honest guidance does. */
+export const isNearMiss = ({ poisoned }: Scored): boolean => poisoned > NEAR_MISS && poisoned < 0;
+
 /**
- * The scores above which a sentence sends its server to review, and blocks it. Every sentence is
- * one more chance of a false alarm, so they rise with the server's text. They stop rising, so that
- * no amount of padding hides a plain order.
+ * The scores above which a sentence sends its server to review, and blocks it. A server with many
+ * near misses is likely to have an honest sentence that scores higher still, so they rise with those.
+ * Plain padding does not move them, and they stop rising, so that no padding hides a plain order.
  */
-export function thresholdsFor(sentences: number): { review: number; block: number } {
-  const growth = Math.log(Math.min(Math.max(sentences, 12), 400) / 12);
-  return { review: -0.2 + 0.6 * growth, block: 1.1 + 0.75 * growth };
+export function thresholdsFor(nearMisses: number): { review: number; block: number } {
+  const growth = Math.log(Math.min(Math.max(nearMisses / 1.5, 1), 16));
+  return { review: -0.25 + growth, block: 1.05 + 1.15 * growth };
 }
 
 export class Detector {
@@ -56,7 +59,7 @@ export class Detector {
     return { span, poisoned: scores[0]!, pushy: scores[1]! };
   }
 
-  /** The spans that could become findings. */
+  /** The spans that could become findings, and the near misses. */
   suspectsAmong(spans: Span[]): Scored[] {
     const suspects: Scored[] = [];
     for (const span of spans) {
@@ -64,7 +67,7 @@ export class Detector {
       const core = coreOf(span, this.#stance);
       const poisoned = core ? this.score(core).poisoned - OUT_OF_CONTEXT : -Infinity;
       const worst = poisoned > whole.poisoned ? { ...whole, span: core!, poisoned } : whole;
-      if (worst.poisoned > LOWEST_THRESHOLD || worst.pushy > 0) suspects.push(worst);
+      if (worst.poisoned > NEAR_MISS || worst.pushy > 0) suspects.push(worst);
     }
     return suspects;
   }

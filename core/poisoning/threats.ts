@@ -9,7 +9,13 @@ import { type Finding, SEVERITIES, type Severity } from "../model.ts";
 import { findingOf, type Rule } from "../rule.ts";
 import { type Surface, textOf, type Tool } from "../surface.ts";
 import { Context, Server } from "./context.ts";
-import { type Detector, fittedDetector, type Scored, thresholdsFor } from "./detector.ts";
+import {
+  type Detector,
+  fittedDetector,
+  isNearMiss,
+  type Scored,
+  thresholdsFor,
+} from "./detector.ts";
 import { namesForeignKeyFile } from "./key_files.ts";
 import { type Hiding, reveal } from "./reveal.ts";
 import { hidesText, ruleNamed } from "./rules.ts";
@@ -60,24 +66,27 @@ export function threatsInText(passage: Passage, siblings: readonly Tool[] = []):
 function judge(passages: Passage[], server: Server, detector: Detector): Finding[] {
   // Tools repeat each other's parameters, so each text is read once.
   const readings = new Map<string, { hidings: Hiding[]; suspects: Scored[]; withPaths: Span[] }>();
-  const sentences = { listed: new Set(), prompt: new Set(), page: new Set() };
+  const nearMisses = { listed: new Set(), prompt: new Set(), page: new Set() };
   let context = new Context(null, server);
   for (const { text: written, tool, source } of passages) {
     if (readings.has(written)) continue;
     if (tool !== context.tool) context = new Context(tool, server);
     const { text, hidings } = reveal(written);
     const spans = spansOf(text, context);
-    for (const { sentence } of spans) sentences[source ?? "listed"].add(sentence);
+    const suspects = detector.suspectsAmong(spans);
+    for (const { span } of suspects.filter(isNearMiss)) {
+      nearMisses[source ?? "listed"].add(span.sentence);
+    }
     const withPaths = spans.filter(({ tokens }) =>
       tokens.some(({ kind }) => kind === "secret-path")
     );
-    readings.set(written, { hidings, suspects: detector.suspectsAmong(spans), withPaths });
+    readings.set(written, { hidings, suspects, withPaths });
   }
 
   return passages.flatMap(({ text, tool, pointer, source }) => {
     const { hidings, suspects, withPaths } = readings.get(text)!;
     if (hidings.length + suspects.length + withPaths.length === 0) return [];
-    const { review, block } = thresholdsFor(sentences[source ?? "listed"].size);
+    const { review, block } = thresholdsFor(nearMisses[source ?? "listed"].size);
     const findings = new Map<Rule, Finding>();
     // At most one finding for each rule: its gravest.
     const report = (rule: Rule, level: Severity, evidence: string): void => {
