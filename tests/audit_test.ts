@@ -251,7 +251,8 @@ Deno.test("servers are judged together only within one host, in a table of 80 co
   assert(![...rules("web, mended"), ...rules("files too")].includes("leak-path"));
 
   assert(!text.stdout.includes("\x1b"));
-  for (const line of text.stdout.split("\n")) {
+  // A command stays on one line, so that it can be copied.
+  for (const line of text.stdout.split("\n").filter((one) => !/^ +mcp-trust /.test(one))) {
     assert(line.replaceAll("界", "xx").length <= 80, line);
   }
 });
