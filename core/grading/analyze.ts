@@ -14,7 +14,7 @@ import { findingOf, type Match } from "../rule.ts";
 import { HYGIENE_RULES } from "../rules/hygiene/index.ts";
 import type { Surface, Tool } from "../surface.ts";
 import { dimensionsOf, type Power, verdictOf } from "./grading.ts";
-import { powersOf } from "./powers.ts";
+import { powersOf, powersOfServer } from "./powers.ts";
 import { dangerScore, gradeOf, transparencyOf } from "./rubric.ts";
 import { summaryOf } from "./summary.ts";
 
@@ -57,7 +57,7 @@ export function analyze(surface: Surface, observed: Observed = {}): Analysis {
     }
   }
 
-  const dimensions = dimensionsOf(powers.flat());
+  const dimensions = dimensionsOf(powersOfServer(powers));
   const score = dangerScore(dimensions);
   const grade = gradeOf(score, findings.some(({ severity }) => severity === "critical"));
   const coverage = tools.length === 0 ? 1 : surface.tools.filter(isAnnotated).length / tools.length;

@@ -105,3 +105,15 @@ Deno.test("analyze() lets neither a hint nor an observation improve a grade", ()
     { seed: 1, numRuns: 300 },
   );
 });
+
+Deno.test("analyze() does not count a server's own store as network access", () => {
+  const notes = [
+    taking("remember", "Stores a fact in the local knowledge graph.", "fact"),
+    taking("delete_entities", "Deletes entities from the knowledge graph.", "names"),
+    taking("search_nodes", "Searches the knowledge graph's stored nodes.", "query"),
+  ];
+  const networkOf = (...tools: JsonObject[]) =>
+    analyze(surfaceSchema.parse({ tools })).dimensions.network_access;
+  assert.equal(networkOf(...notes), 0);
+  assert(networkOf(...notes, taking("fetch", "Fetches a URL and returns the page.", "url")) > 0);
+});

@@ -42,6 +42,14 @@ export function powersOf(traits: ReadonlySet<Trait>): Power[] {
   return isLocal ? powers.map(onDisk) : powers;
 }
 
+/** All of a server's powers. One that only keeps a store reads its private data there too. */
+export function powersOfServer(tools: readonly Power[][]): Power[] {
+  const powers = tools.flat();
+  const keepsOnlyAStore = powers.includes(POWERS.own_store) &&
+    powers.every((one) => one === POWERS.private || !one.shares.network_access);
+  return keepsOnlyAStore ? powers.map(onDisk) : powers;
+}
+
 /** What a file tool deletes or reads is on the disk, not across the network. */
 function onDisk({ shares: { network_access, ...shares }, ...power }: Power): Power {
   return { ...power, shares: network_access ? { ...shares, file_access: 1 } : shares };
