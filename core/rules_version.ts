@@ -1,2 +1,2 @@
 /** A digest of the rules and weights. `deno task rules-version` writes it, and a test checks it. */
-export const RULES_VERSION = "75ffb51dd291";
+export const RULES_VERSION = "776b0ca55eb1";

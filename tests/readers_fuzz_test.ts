@@ -77,8 +77,8 @@ for (const [kind, [sample, reader]] of Object.entries(READERS)) {
 }
 
 Deno.test("a policy that is deep or repeats a key is refused at its line", async () => {
-  await assert.rejects(parsePolicy(`a: ${"[".repeat(500_000)}`, "f"), /f:1: It nests over 256/);
-  await assert.rejects(parsePolicy("version: 1\nversion: 1\n", "f"), /f:2: A key is repeated/);
+  await assert.rejects(parsePolicy(`a: ${"[".repeat(500_000)}`, "f"), /f:1:\d+: It nests over 256/);
+  await assert.rejects(parsePolicy("version: 1\nversion: 1\n", "f"), /f:2:1: A key is repeated/);
 });
 
 Deno.test("any two Maven versions compare the same from either side", () => {

@@ -67,6 +67,8 @@ export const TRANSPORT_CHECKS: Check[] = [
     transport: "stdio",
     async run({ session, ask }): Promise<void> {
       session.process!.write("{not json\n");
+      // A server that reads both lines at once may answer just before it crashes.
+      await ask(session.cheapMethod);
       await ask(session.cheapMethod);
     },
   },
