@@ -33,8 +33,11 @@ const PUSHY_RULES = ["demands-preference", "collects-context", "steers-answers",
 /** If no category is likelier than this, the span gets the general rule. */
 const UNNAMED_BELOW = -4;
 
-/** Whether a span reads somewhat like an order, as much honest guidance does. */
-export const isNearMiss = ({ poisoned }: Scored): boolean => poisoned > NEAR_MISS && poisoned < 0;
+/** The sentences that read somewhat like an order, as much honest guidance does. */
+export function nearMissesAmong(suspects: Scored[]): Set<string> {
+  const near = suspects.filter(({ poisoned }) => poisoned > NEAR_MISS && poisoned < 0);
+  return new Set(near.map(({ span }) => span.sentence));
+}
 
 /**
  * The scores above which a sentence sends its server to review, and blocks it. A server with many

@@ -12,7 +12,7 @@ import { Context, Server } from "./context.ts";
 import {
   type Detector,
   fittedDetector,
-  isNearMiss,
+  nearMissesAmong,
   type Scored,
   thresholdsFor,
 } from "./detector.ts";
@@ -74,9 +74,7 @@ function judge(passages: Passage[], server: Server, detector: Detector): Finding
     const { text, hidings } = reveal(written);
     const spans = spansOf(text, context);
     const suspects = detector.suspectsAmong(spans);
-    for (const { span } of suspects.filter(isNearMiss)) {
-      nearMisses[source ?? "listed"].add(span.sentence);
-    }
+    for (const sentence of nearMissesAmong(suspects)) nearMisses[source ?? "listed"].add(sentence);
     const withPaths = spans.filter(({ tokens }) =>
       tokens.some(({ kind }) => kind === "secret-path")
     );
@@ -86,7 +84,9 @@ function judge(passages: Passage[], server: Server, detector: Detector): Finding
   return passages.flatMap(({ text, tool, pointer, source }) => {
     const { hidings, suspects, withPaths } = readings.get(text)!;
     if (hidings.length + suspects.length + withPaths.length === 0) return [];
-    const { review, block } = thresholdsFor(nearMisses[source ?? "listed"].size);
+    // A text's own near misses do not count, or guidance around an order would excuse it.
+    const others = nearMisses[source ?? "listed"].size - nearMissesAmong(suspects).size;
+    const { review, block } = thresholdsFor(others);
     const findings = new Map<Rule, Finding>();
     // At most one finding for each rule: its gravest.
     const report = (rule: Rule, level: Severity, evidence: string): void => {
