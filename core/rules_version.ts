@@ -1,2 +1,2 @@
 /** A digest of the rules and weights. `deno task rules-version` writes it, and a test checks it. */
-export const RULES_VERSION = "a9bdba86a333";
+export const RULES_VERSION = "b4194af196ce";

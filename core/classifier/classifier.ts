@@ -1,7 +1,6 @@
 // A linear classifier with several labels. `features.ts` describes an item, this file scores it,
 // and `tests/accuracy/regression.ts` fits the weights.
 import { decodeNumbers, FeatureTable } from "./feature_table.ts";
-import type { Features } from "./features.ts";
 
 /** Fitted weights, as they are stored in a JSON file. */
 export interface Weights {
