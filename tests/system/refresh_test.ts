@@ -54,7 +54,10 @@ Deno.test("from a scan to an agent's answer, and then four bad publications", as
 
   assert.match(await run("refresh inventory"), /2 of 2 servers can be scanned/);
   await run("refresh preflight");
-  assert.match(await run("refresh create"), /F clear helper: Was A clear. The server changed/);
+  assert.match(
+    await run("refresh create"),
+    /F clear helper: Was A clear\. New version: 1\.0\.0 to 2\.0\.0\. Gained: Runs code/,
+  );
   const digest = JSON.parse(await run("refresh verify --json")).manifest_sha256;
   await run(`refresh approve --digest ${digest} --actor a --reason r --target-url ${host.url}`);
   await Promise.all([run("refresh package"), run("refresh package --out again")]);
