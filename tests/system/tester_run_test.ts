@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { eventually, processesWith, spawnCli } from "./support/cli.ts";
-import { permissionsLeftAfter } from "./support/permissions.ts";
+import { eventually, processesWith, spawnCli } from "../support/cli.ts";
+import { permissionsLeftAfter } from "../support/permissions.ts";
 import {
   addTest,
   BUG_FIX,
@@ -13,7 +13,7 @@ import {
   SHIPPING,
   shop,
   TAX,
-} from "./support/shop.ts";
+} from "../support/shop.ts";
 
 const leftovers = (folder: string) =>
   [...Deno.readDirSync(folder)].filter(({ name }) => name.startsWith("mcp-trust-"));

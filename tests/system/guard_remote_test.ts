@@ -5,10 +5,10 @@ import { McpServer as OldServer } from "@modelcontextprotocol/sdk/server/mcp.js"
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { CLI, eventually, serve } from "./support/cli.ts";
-import { guardUser, hostOf } from "./support/guard.ts";
-import { modernHandler, sseServer } from "./support/http_servers.ts";
-import { config, homeWith } from "./support/machine.ts";
+import { CLI, eventually, serve } from "../support/cli.ts";
+import { guardUser, hostOf } from "../support/guard.ts";
+import { modernHandler, sseServer } from "../support/http_servers.ts";
+import { config, homeWith } from "../support/machine.ts";
 
 const says = (text: string) => ({ content: [{ type: "text" as const, text }] });
 

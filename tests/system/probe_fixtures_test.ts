@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cli, fixture, folderWith, scan, SCRIPTED, toolNames } from "./support/cli.ts";
+import { cli, fixture, folderWith, scan, SCRIPTED, toolNames } from "../support/cli.ts";
 import {
   attemptsOf,
   observedKinds,
@@ -7,7 +7,7 @@ import {
   scanFace,
   threatsOf,
   TWO_FACED,
-} from "./support/observing_contract.ts";
+} from "../support/observing_contract.ts";
 
 observingContract("deno");
 const probe = (face: string) => scanFace(face, "deno", "--probe");
@@ -136,7 +136,7 @@ Deno.test("a server that needs a subprocess is pointed at the sandboxes that sta
 Deno.test("a server that is main only by import.meta.main starts on Deno", async () => {
   using folder = folderWith({
     "server.mjs": Deno.readTextFileSync(`${SCRIPTED}/server.js`),
-    "main.ts": `if (import.meta.main as boolean) await import("./server.mjs");`,
+    "main.ts": `if (import.meta.main as boolean) await import("../server.mjs");`,
   });
   const { result } = await scan(["--sandbox=deno", "--", "node", "main.ts"], {
     cwd: folder.path,

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import stringWidth from "string-width";
-import type { ScanResult } from "../core/model.ts";
-import { cli, fixture, folderWith, scan } from "./support/cli.ts";
-import { MAIL, NPM_INCIDENTS } from "./support/incidents.ts";
-import { ADD, homeWith, serverFiles, tool } from "./support/machine.ts";
-import { npmRegistry } from "./support/npm_registry.ts";
+import type { ScanResult } from "../../core/model.ts";
+import { cli, fixture, folderWith, scan } from "../support/cli.ts";
+import { MAIL, NPM_INCIDENTS } from "../support/incidents.ts";
+import { ADD, homeWith, serverFiles, tool } from "../support/machine.ts";
+import { npmRegistry } from "../support/npm_registry.ts";
 
 type Registry = ReturnType<typeof npmRegistry>;
 

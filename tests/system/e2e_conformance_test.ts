@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { legacyServer } from "../fixtures/e2e/legacy_server.js";
-import { modernServer } from "../fixtures/e2e/modern_server.ts";
-import { checkConformance, CHECKS } from "../mcp/e2e/conformance/conformance.ts";
-import { Mask } from "../mcp/e2e/masking.ts";
-import { bareLaunchers } from "../scanners/e2e/launchers.ts";
-import { fixture, serve } from "./support/cli.ts";
+import { legacyServer } from "../../fixtures/e2e/legacy_server.js";
+import { modernServer } from "../../fixtures/e2e/modern_server.ts";
+import { checkConformance, CHECKS } from "../../mcp/e2e/conformance/conformance.ts";
+import { Mask } from "../../mcp/e2e/masking.ts";
+import { bareLaunchers } from "../../scanners/e2e/launchers.ts";
+import { fixture, serve } from "../support/cli.ts";
 
 async function check(server, timeoutMs = 60_000) {
   const quiet = { log() {}, onResult() {}, mask: new Mask([]) };

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { argumentsFor, Random, simpler } from "../mcp/e2e/fuzzing/values.ts";
-import { fetchesCode, serverOf } from "../scanners/e2e/target_server.ts";
-import { cli, fixture, folderWith } from "./support/cli.ts";
-import { call, e2eJson, plain, runSample, suiteOf } from "./support/e2e.ts";
+import { argumentsFor, Random, simpler } from "../../mcp/e2e/fuzzing/values.ts";
+import { fetchesCode, serverOf } from "../../scanners/e2e/target_server.ts";
+import { cli, fixture, folderWith } from "../support/cli.ts";
+import { call, e2eJson, plain, runSample, suiteOf } from "../support/e2e.ts";
 
 const FAULTY = fixture("servers/faulty/server.js");
 
