@@ -23,7 +23,7 @@ const random = (below: number, ...key: unknown[]) =>
 const DRAFT = /mcp-trust-draft-|\.[0-9a-f]{8}-[0-9a-f-]{27}$/;
 /** Judged by the next run alone, or by asking git and SQLite. */
 const UNREAD = /^\.(?:cache|npm|git)$|-journal$|\.json\.lock$/;
-const TIME = /\d{4}-\d\d-\d\d[\w:.]*/g;
+const TIME = /\d{4}-\d\d-\d\d[\w:.]*|"scan_age_days": [\d.e-]+/g;
 
 /** What the user's files and branches hold, without times. */
 async function stateOf(home: string, { varies }: Scene) {
