@@ -136,7 +136,7 @@ Deno.test("a server that needs a subprocess is pointed at the sandboxes that sta
 Deno.test("a server that is main only by import.meta.main starts on Deno", async () => {
   using folder = folderWith({
     "server.mjs": Deno.readTextFileSync(`${SCRIPTED}/server.js`),
-    "main.ts": `if (import.meta.main as boolean) await import("../server.mjs");`,
+    "main.ts": `if (import.meta.main as boolean) await import("./server.mjs");`,
   });
   const { result } = await scan(["--sandbox=deno", "--", "node", "main.ts"], {
     cwd: folder.path,
