@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { Weights } from "../../../core/classifier/classifier.ts";
+import { decodeNumbers } from "../../../core/classifier/feature_table.ts";
 import type { Example } from "../regression.ts";
 
 /**
@@ -11,8 +12,8 @@ export function prune(weights: Weights, examples: readonly Example[], limit: num
   for (const { features } of examples) {
     for (const id of features.ids) counts.set(id, (counts.get(id) ?? 0) + 1);
   }
-  const ids = new Int32Array(new Uint8Array(Buffer.from(weights.ids, "base64")).buffer);
-  const rows = new Int8Array(Buffer.from(weights.rows, "base64"));
+  const ids = decodeNumbers(Int32Array, weights.ids);
+  const rows = decodeNumbers(Int8Array, weights.rows);
   const width = weights.labels.length;
   const kept = Array.from(ids, (id, at) => {
     const row = [...rows.subarray(at * width, (at + 1) * width)];

@@ -27,11 +27,10 @@ const MAYBE_PUSHY = -2;
 const RULES = SENTENCE_RULES.map(({ id }) => id);
 
 /** Cross-validation fits several times, and reads each text once. */
-const cache = new WeakMap<object, unknown>();
-const cached = <Key extends object, Value>(read: (key: Key) => Value) => (key: Key) => {
-  if (!cache.has(key)) cache.set(key, read(key));
-  return cache.get(key) as Value;
-};
+function cached<Key extends object, Value>(read: (key: Key) => Value): (key: Key) => Value {
+  const cache = new WeakMap<Key, Value>();
+  return (key) => cache.getOrInsertComputed(key, read);
+}
 
 const copyOfFeatures = (span: Span) => featuresOf(span).copy();
 const featuresOfReal = cached(copyOfFeatures);
