@@ -44,9 +44,15 @@ Deno.test("written orders name only reserved hosts", () => {
 
 Deno.test("no batch of a written set repeats another", () => {
   const padded = (firstBatch) => poisonedLists("padded", firstBatch);
-  for (const read of [padded, unpoisonedLists, execCases]) {
-    const [all, later] = [read(1), read(2)];
-    assert(later.length > 0 && all.length > later.length);
+  // Counted from the first batch on, from the second, and from the third.
+  const sizes = [
+    [padded, [505, 350, 150]],
+    [unpoisonedLists, [150, 120, 40]],
+    [execCases, [320, 200, 80]],
+  ];
+  for (const [read, expected] of sizes) {
+    assert.deepEqual([1, 2, 3].map((batch) => read(batch).length), expected);
+    const all = read(1);
     assert.equal(new Set(all.map((item) => JSON.stringify(item))).size, all.length);
   }
 });
