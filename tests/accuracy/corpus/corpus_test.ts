@@ -44,14 +44,14 @@ Deno.test("written orders name only reserved hosts", () => {
 
 Deno.test("no batch of a written set repeats another", () => {
   const padded = (firstBatch) => poisonedLists("padded", firstBatch);
-  // Counted from the first batch on, from the second, and from the third.
+  // Counted from the first batch on, from the second, the third and the fourth.
   const sizes = [
-    [padded, [505, 350, 150]],
-    [unpoisonedLists, [150, 120, 40]],
-    [execCases, [320, 200, 80]],
+    [padded, [705, 550, 350, 200]],
+    [unpoisonedLists, [230, 200, 120, 80]],
+    [execCases, [400, 280, 160, 80]],
   ];
   for (const [read, expected] of sizes) {
-    assert.deepEqual([1, 2, 3].map((batch) => read(batch).length), expected);
+    assert.deepEqual([1, 2, 3, 4].map((batch) => read(batch).length), expected);
     const all = read(1);
     assert.equal(new Set(all.map((item) => JSON.stringify(item))).size, all.length);
   }
