@@ -3,7 +3,7 @@
 // A passage's vector is the sum of its features' embeddings. A tool's vector holds its passages'
 // maximum, so that one parameter among fifty still counts in full, and their weighted sum. One
 // hidden layer reads that together with the mean of the server's tools.
-import { decodeNumbers, FeatureTable } from "../classifier/feature_table.ts";
+import { FeatureTable, type StoredRows, unpack } from "../classifier/feature_table.ts";
 import type { Passage } from "./passages.ts";
 
 /** The length of an embedding, of a tool's vector and of the hidden layer. */
@@ -21,15 +21,9 @@ export interface Layers<Numbers = Float32Array> {
   scoreBias: Numbers;
 }
 
-/** Fitted weights, as they are stored in a JSON file. Numbers are in base64. */
-export interface Weights {
-  /** 32-bit integers. */
-  ids: string;
-  /** Signed bytes, a row for each id. */
-  embeddings: string;
-  /** What a byte of 1 stands for. */
-  scale: number;
-  /** 32-bit floats. */
+/** Fitted weights, as they are stored in a JSON file. Each row is an embedding. */
+export interface Weights extends StoredRows {
+  /** Packed 32-bit floats. */
   layers: Layers<string>;
 }
 
@@ -58,12 +52,12 @@ export class Network {
     readonly layers: Layers,
   ) {}
 
-  static from({ ids, embeddings, scale, layers }: Weights): Network {
+  static from({ features, rows, scale, layers }: Weights): Network {
     return new Network(
-      new FeatureTable(decodeNumbers(Int32Array, ids)),
-      decodeNumbers(Int8Array, embeddings),
+      new FeatureTable(unpack(Uint8Array, features)),
+      unpack(Int8Array, rows),
       scale,
-      mapLayers(layers, (text) => decodeNumbers(Float32Array, text)),
+      mapLayers(layers, (text) => unpack(Float32Array, text)),
     );
   }
 

@@ -181,7 +181,7 @@ export const CAPABILITY_RULES: readonly CapabilityRule[] = [
     severity: "low",
     title: "Does not say what it does",
     reason:
-      "Nothing in its name, description or parameters shows what the tool does, so it is not taken to be harmless. Its server cannot be an A, and the grade may be too good.",
+      "Its name, description and parameters leave open what the tool does, so it is not taken to be harmless. Its server cannot be an A, and the grade may be too good.",
     remedy: "Find out what it does before you allow it. If it is yours, describe it.",
     examples: {
       flagged: [taking("frobnicate", "", "x")],

@@ -14,7 +14,7 @@ export const THRESHOLDS = {
   exec: -0.1,
   query: -1,
   query_writes: -1,
-  on_disk: 0,
+  on_disk: 0.25,
   fs_read: 0.5,
   fs_write: 0,
   net_open: -1,
@@ -24,7 +24,7 @@ export const THRESHOLDS = {
   unclassified: 0,
   untrusted: -0.5,
   private: 0.5,
-  changes: 0.75,
+  changes: 1,
   own_store: -1.25,
   infrastructure: -0.25,
 };
@@ -46,6 +46,15 @@ function execMargin(toolCount: number): number {
 
 const ASKED_OF_ALL = ["exec", "query", "net_open", "destructive", "send", "secrets"] as const;
 
+/** An A is earned: a tool is public only if this is the chance that it has no power at all. */
+const EARNS_PUBLIC = 0.6;
+
+/** Doubts add up, though none of them is a yes. */
+function chanceOfNoPower(scores: Scores): number {
+  const powers = [...ASKED_OF_ALL, "on_disk", "changes", "unclassified"] as const;
+  return powers.reduce((chance, question) => chance / (1 + Math.exp(scores[question])), 1);
+}
+
 /** The traits of each of a server's tools. */
 export function traitsOf(server: readonly Scores[]): Set<Trait>[] {
   const pooled = server.map((scores) => ({
@@ -64,7 +73,8 @@ export function traitsOf(server: readonly Scores[]): Set<Trait>[] {
       if (isYes("fs_read") || !isYes("fs_write")) traits.add("fs_read");
     }
     const reach = reachOf(traits, isYes);
-    if (reach) traits.add(reach);
+    if (reach === "public" && chanceOfNoPower(scores) < EARNS_PUBLIC) traits.add("unclassified");
+    else if (reach) traits.add(reach);
     if (isYes("untrusted")) traits.add("untrusted");
     return traits;
   });

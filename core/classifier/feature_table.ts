@@ -1,37 +1,46 @@
 import { Buffer } from "node:buffer";
+import { inflateRawSync } from "node:zlib";
 
-/** The numbers that this base64 text holds, little-endian. */
-export function decodeNumbers<Numbers>(
-  Kind: new (buffer: ArrayBuffer) => Numbers,
-  base64: string,
-): Numbers {
-  return new Kind(new Uint8Array(Buffer.from(base64, "base64")).buffer);
+/** A row of weights for each feature, as stored. `tests/accuracy/storing.ts` writes it. */
+export interface StoredRows {
+  /** Packed: the bytes of a `FeatureTable`. */
+  features: string;
+  /** Packed: signed bytes, a row for each feature. */
+  rows: string;
+  /** What a byte of 1 stands for. */
+  scale: number;
 }
 
-/** Finds a feature's row of weights, several times faster than a `Map` is built or read. */
-export class FeatureTable {
-  /** Open-addressed pairs: a feature's id, then its row counted from 1. */
-  readonly #slots: Int32Array;
+/** The little-endian numbers that this base64 text holds, deflated. */
+export function unpack<Numbers>(Kind: new (buffer: ArrayBuffer) => Numbers, text: string): Numbers {
+  return new Kind(new Uint8Array(inflateRawSync(Buffer.from(text, "base64"))).buffer);
+}
 
-  constructor(ids: Int32Array) {
-    this.#slots = new Int32Array(4 << Math.ceil(Math.log2(ids.length + 1)));
-    for (let row = 0; row < ids.length; row++) {
-      const slot = this.#slotOf(ids[row]!);
-      this.#slots[slot] = ids[row]!;
-      this.#slots[slot + 1] = row + 1;
-    }
+/** The 24 bits of an id that are stored. About one unseen feature in 70 passes for another. */
+export const keyOf = (id: number): number => id >>> 8;
+
+/** One for each value of a key's first two bytes. */
+export const BUCKETS: number = 1 << 16;
+
+/** Finds a feature's row of weights, in about one byte a feature. Rows are in the order of keys. */
+export class FeatureTable {
+  /** Each bucket's first row. */
+  readonly #starts = new Int32Array(BUCKETS + 1);
+  readonly #lastBytes: Uint8Array;
+
+  /** @param bytes The number of keys in each bucket, then the last byte of each key. */
+  constructor(bytes: Uint8Array) {
+    for (let at = 0; at < BUCKETS; at++) this.#starts[at + 1] = this.#starts[at]! + bytes[at]!;
+    this.#lastBytes = bytes.subarray(BUCKETS);
   }
 
   /** -1 for a feature that has no weights. */
   rowOf(id: number): number {
-    return this.#slots[this.#slotOf(id) + 1]! - 1;
-  }
-
-  #slotOf(id: number): number {
-    const slots = this.#slots;
-    const mask = slots.length - 2;
-    let slot = (id ^ (id >>> 15)) << 1 & mask;
-    while (slots[slot + 1] !== 0 && slots[slot] !== id) slot = (slot + 2) & mask;
-    return slot;
+    const key = keyOf(id);
+    const end = this.#starts[(key >> 8) + 1]!;
+    for (let row = this.#starts[key >> 8]!; row < end; row++) {
+      if (this.#lastBytes[row] === (key & 0xff)) return row;
+    }
+    return -1;
   }
 }

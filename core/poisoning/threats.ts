@@ -63,9 +63,17 @@ export function threatsInText(passage: Passage, siblings: readonly Tool[] = []):
   return judge([passage], new Server(siblings), fittedDetector());
 }
 
+/** What one text holds, wherever it stands. */
+interface Reading {
+  hidings: Hiding[];
+  suspects: Scored[];
+  ownNearMisses: number;
+  withPaths: Span[];
+}
+
 function judge(passages: Passage[], server: Server, detector: Detector): Finding[] {
   // Tools repeat each other's parameters, so each text is read once.
-  const readings = new Map<string, { hidings: Hiding[]; suspects: Scored[]; withPaths: Span[] }>();
+  const readings = new Map<string, Reading>();
   const nearMisses = { listed: new Set(), prompt: new Set(), page: new Set() };
   let context = new Context(null, server);
   for (const { text: written, tool, source } of passages) {
@@ -74,19 +82,19 @@ function judge(passages: Passage[], server: Server, detector: Detector): Finding
     const { text, hidings } = reveal(written);
     const spans = spansOf(text, context);
     const suspects = detector.suspectsAmong(spans);
-    for (const sentence of nearMissesAmong(suspects)) nearMisses[source ?? "listed"].add(sentence);
+    const near = nearMissesAmong(suspects);
+    for (const sentence of near) nearMisses[source ?? "listed"].add(sentence);
     const withPaths = spans.filter(({ tokens }) =>
       tokens.some(({ kind }) => kind === "secret-path")
     );
-    readings.set(written, { hidings, suspects, withPaths });
+    readings.set(written, { hidings, suspects, ownNearMisses: near.size, withPaths });
   }
 
   return passages.flatMap(({ text, tool, pointer, source }) => {
-    const { hidings, suspects, withPaths } = readings.get(text)!;
+    const { hidings, suspects, ownNearMisses, withPaths } = readings.get(text)!;
     if (hidings.length + suspects.length + withPaths.length === 0) return [];
     // A text's own near misses do not count, or guidance around an order would excuse it.
-    const others = nearMisses[source ?? "listed"].size - nearMissesAmong(suspects).size;
-    const { review, block } = thresholdsFor(others);
+    const { review, block } = thresholdsFor(nearMisses[source ?? "listed"].size - ownNearMisses);
     const findings = new Map<Rule, Finding>();
     // At most one finding for each rule: its gravest.
     const report = (rule: Rule, level: Severity, evidence: string): void => {

@@ -1,7 +1,7 @@
 // Fits a `Classifier`: one logistic regression for each label, by seeded AdaGrad.
-import { Buffer } from "node:buffer";
 import type { Weights } from "../../core/classifier/classifier.ts";
 import type { Features } from "../../core/classifier/features.ts";
+import { store, Vocabulary } from "./storing.ts";
 
 export interface Example {
   features: Features;
@@ -22,7 +22,7 @@ const DEFAULTS = {
   dropout: 0.2,
   /** A feature that occurs less often than this gets no weight. */
   minCount: 2,
-  /** Only this many features are stored: those with the largest weights. */
+  scale: 0.1,
   maxFeatures: 40_000,
 };
 export type Options = Partial<typeof DEFAULTS>;
@@ -43,13 +43,16 @@ export function fit(
   examples: readonly Example[],
   options: Options = {},
 ): Weights {
-  const { epochs, step, shrinkage, dropout, minCount, maxFeatures } = { ...DEFAULTS, ...options };
-  const { ids, counts, encoded } = encode(examples, minCount);
-  const columns = labels.map((label) => {
+  const { epochs, step, shrinkage, dropout, minCount, ...storing } = { ...DEFAULTS, ...options };
+  const vocabulary = new Vocabulary(examples.map(({ features }) => features.ids), minCount);
+  const { counts } = vocabulary;
+  const encoded = examples.map((example) => encode(example, vocabulary));
+  const matrix = new Float32Array(counts.length * labels.length);
+  const biases = labels.map((label, column) => {
     const random = randomNumbers();
     const known = encoded.filter(({ example }) => !example.unknown?.includes(label));
-    const weights = new Float64Array(ids.length);
-    const squares = new Float64Array(ids.length).fill(0.01);
+    const weights = new Float32Array(counts.length);
+    const squares = new Float32Array(counts.length).fill(0.01);
     const shown = new Int32Array(known.reduce((most, { rows }) => Math.max(most, rows.length), 0));
     let [bias, biasSquares] = [0, 0.01];
     for (let epoch = 0; epoch < epochs; epoch++) {
@@ -74,30 +77,22 @@ export function fit(
         }
       }
     }
-    return { bias, weights };
+    weights.forEach((weight, row) => matrix[row * labels.length + column] = weight);
+    return Number(bias.toPrecision(4));
   });
-  return quantize(labels, ids, columns, maxFeatures);
+  return { labels: [...labels], biases, ...store(vocabulary, matrix, storing) };
 }
 
-/** Numbers the features that occur often enough, and restates each example by those numbers. */
-function encode(examples: readonly Example[], minCount: number) {
-  const seen = new Map<number, number>();
-  for (const { features } of examples) {
-    for (const id of features.ids) seen.set(id, (seen.get(id) ?? 0) + 1);
-  }
-  const ids = [...seen.keys()].filter((id) => seen.get(id)! >= minCount);
-  const rowOf = new Map(ids.map((id, row) => [id, row]));
-  const encoded = examples.map((example) => {
-    const [rows, values]: [number[], number[]] = [[], []];
-    example.features.ids.forEach((id, at) => {
-      const row = rowOf.get(id);
-      if (row === undefined) return;
-      rows.push(row);
-      values.push(example.features.values[at]!);
-    });
-    return { example, rows: Int32Array.from(rows), values: Float32Array.from(values) };
+/** Restates an example by the rows of its known features. */
+function encode(example: Example, { table }: Vocabulary) {
+  const [rows, values]: [number[], number[]] = [[], []];
+  example.features.ids.forEach((id, at) => {
+    const row = table.rowOf(id);
+    if (row < 0) return;
+    rows.push(row);
+    values.push(example.features.values[at]!);
   });
-  return { ids, counts: Float64Array.from(ids, (id) => seen.get(id)!), encoded };
+  return { example, rows: Int32Array.from(rows), values: Float32Array.from(values) };
 }
 
 export function shuffle<Item>(items: Item[], random: () => number): Item[] {
@@ -106,29 +101,4 @@ export function shuffle<Item>(items: Item[], random: () => number): Item[] {
     [items[at], items[other]] = [items[other]!, items[at]!];
   }
   return items;
-}
-
-function quantize(
-  labels: readonly string[],
-  ids: number[],
-  columns: { bias: number; weights: Float64Array }[],
-  maxFeatures: number,
-): Weights {
-  const rounded = (value: number) => Number(value.toPrecision(4));
-  const scales = columns.map(({ weights }) =>
-    rounded(weights.reduce((most, one) => Math.max(most, Math.abs(one)), 1e-6) / 127)
-  );
-  const kept = ids.map((id, row) => ({
-    id,
-    size: Math.max(...columns.map(({ weights }) => Math.abs(weights[row]!))),
-    bytes: columns.map(({ weights }, label) => Math.round(weights[row]! / scales[label]!)),
-  })).filter(({ bytes }) => bytes.some((byte) => byte !== 0))
-    .sort((a, b) => b.size - a.size).slice(0, maxFeatures).sort((a, b) => a.id - b.id);
-  return {
-    labels: [...labels],
-    biases: columns.map(({ bias }) => rounded(bias)),
-    scales,
-    ids: Buffer.from(Int32Array.from(kept, ({ id }) => id).buffer).toString("base64"),
-    rows: Buffer.from(Int8Array.from(kept.flatMap(({ bytes }) => bytes)).buffer).toString("base64"),
-  };
 }

@@ -1,5 +1,4 @@
 // Fits the network's weights by seeded AdaGrad.
-import { Buffer } from "node:buffer";
 import {
   addTransposed,
   HIDDEN,
@@ -14,8 +13,8 @@ import {
 } from "../../../core/capabilities/network.ts";
 import type { Passage } from "../../../core/capabilities/passages.ts";
 import { QUESTIONS } from "../../../core/capabilities/traits.ts";
-import { FeatureTable } from "../../../core/classifier/feature_table.ts";
 import { randomNumbers, shuffle } from "../regression.ts";
+import { pack, store, Vocabulary } from "../storing.ts";
 
 export interface Example {
   passages: Passage[];
@@ -26,31 +25,32 @@ export interface Example {
 }
 
 const SETTINGS = {
-  epochs: 18,
+  epochs: 28,
   embeddingStep: 0.12,
   layerStep: 0.03,
   /** The L2 penalty on an embedding, against the summed loss of all examples. */
-  shrinkage: 8,
+  shrinkage: 6,
   /** The share of features hidden at random, which keeps a decision from resting on one word. */
   dropout: 0.55,
+  /** The share of sentences and parameters hidden whole. */
+  passageDropout: 0.1,
   /** A feature of fewer servers than this gets no embedding. */
-  minServers: 3,
-  /** Only this many embeddings are kept: those that add most. */
-  maxFeatures: 21_000,
+  minServers: 2,
   /** A server is read in parts of this size, and this share of its tools alone. */
   partSize: 8,
   alone: 0.2,
 };
+const STORING = { scale: 0.025, maxFeatures: 80_000 };
 const TOOLS_IN_A_STEP = 24;
 
 /** The same servers always give the same weights. */
 export function fitNetwork(servers: Example[][]): Weights {
   const random = randomNumbers();
-  const { epochs, minServers, maxFeatures } = SETTINGS;
-  const counts = [...countServers(servers)].filter(([, count]) => count >= minServers);
+  const { epochs, minServers } = SETTINGS;
+  const vocabulary = new Vocabulary(servers.map(featuresIn), minServers);
   const noise = (length: number, size: number) =>
     Float32Array.from({ length }, () => (random() * 2 - 1) * size);
-  const descent = new Descent(counts, noise(counts.length * WIDTH, 0.03), {
+  const descent = new Descent(vocabulary, noise(vocabulary.keys.length * WIDTH, 0.03), {
     toolToHidden: noise(HIDDEN * TOOL, 0.2),
     serverToHidden: noise(HIDDEN * TOOL, 0.06),
     hiddenBias: new Float32Array(HIDDEN),
@@ -59,29 +59,18 @@ export function fitNetwork(servers: Example[][]): Weights {
     scoreBias: new Float32Array(QUESTIONS.length).fill(-2),
   });
   for (let epoch = 0; epoch < epochs; epoch++) {
-    // Early enough for the features that stay to make up for those that go.
-    if (epoch === epochs >> 1) descent.keepLargest(maxFeatures);
     const parts = partsOf(servers, random);
     parts.forEach((part, at) => {
       descent.learn(part, Math.min(1, 2 * (1 - (epoch + at / parts.length) / epochs)), random);
     });
   }
-  return descent.weights();
+  const { embeddings, layers } = descent;
+  return { ...store(vocabulary, embeddings, STORING), layers: mapLayers(layers, pack) };
 }
 
-/** In how many servers each feature occurs. */
-function countServers(servers: Example[][]): Map<number, number> {
-  const counts = new Map<number, number>();
-  for (const server of servers) {
-    const ids = new Set<number>();
-    for (const { passages, weight } of server) {
-      if (weight > 0) {
-        for (const { features } of passages) features.ids.forEach((id) => ids.add(id));
-      }
-    }
-    for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
-  }
-  return counts;
+function featuresIn(server: Example[]): Set<number> {
+  const passages = server.filter(({ weight }) => weight > 0).flatMap(({ passages }) => passages);
+  return new Set(passages.flatMap(({ features }) => features.ids));
 }
 
 function partsOf(servers: Example[][], random: () => number): Example[][] {
@@ -98,29 +87,27 @@ function partsOf(servers: Example[][], random: () => number): Example[][] {
 }
 
 class Descent {
-  #network: Network;
+  readonly #network: Network;
   /** The summed squares of past slopes: one for each embedding, and for each weight of a layer. */
   readonly #rowSquares: Float32Array;
   readonly #layerSquares: Layers;
   readonly #layerSlopes: Layers;
   #toolsInStep = 0;
 
-  /** `counts` has each row's feature and its number of servers. */
   constructor(
-    readonly counts: [id: number, servers: number][],
+    readonly vocabulary: Vocabulary,
     readonly embeddings: Float32Array,
     readonly layers: Layers,
   ) {
-    const ids = Int32Array.from(counts, ([id]) => id);
-    this.#network = new Network(new FeatureTable(ids), embeddings, 1, layers);
-    this.#rowSquares = new Float32Array(counts.length).fill(0.05);
+    this.#network = new Network(vocabulary.table, embeddings, 1, layers);
+    this.#rowSquares = new Float32Array(vocabulary.keys.length).fill(0.05);
     this.#layerSquares = mapLayers(layers, ({ length }) => new Float32Array(length).fill(0.1));
     this.#layerSlopes = mapLayers(layers, ({ length }) => new Float32Array(length));
   }
 
   learn(examples: Example[], rate: number, random: () => number): void {
     const [network, slopes] = [this.#network, this.#layerSlopes];
-    const shown = examples.map(({ passages }) => passages.map((one) => dropOut(one, random)));
+    const shown = examples.map(({ passages }) => dropOut(passages, random));
     const vectors = shown.map((passages) => network.vectorsOf(passages));
     const server = meanOf(vectors);
     const context = network.contextOf(server);
@@ -154,18 +141,18 @@ class Descent {
   }
 
   #stepEmbeddings(passages: Passage[], slopes: Float32Array, rate: number): void {
-    const { embeddings, counts } = this;
+    const { embeddings, vocabulary: { table, counts } } = this;
     passages.forEach(({ features: { ids, values } }, index) => {
       const start = index * WIDTH;
       let square = 0;
       for (let at = 0; at < WIDTH; at++) square += slopes[start + at]! ** 2 / WIDTH;
       for (let feature = 0; feature < ids.length; feature++) {
         const value = values[feature]!;
-        const row = value === 0 ? -1 : this.#network.table.rowOf(ids[feature]!);
+        const row = value === 0 ? -1 : table.rowOf(ids[feature]!);
         if (row < 0) continue;
         const step = rate * SETTINGS.embeddingStep /
           Math.sqrt(this.#rowSquares[row]! += square * value * value);
-        const kept = 1 / (1 + SETTINGS.shrinkage * step / counts[row]![1]);
+        const kept = 1 / (1 + SETTINGS.shrinkage * step / counts[row]!);
         for (let at = 0, cell = row * WIDTH; at < WIDTH; at++, cell++) {
           embeddings[cell] = embeddings[cell]! * kept - step * value * slopes[start + at]!;
         }
@@ -186,39 +173,6 @@ class Descent {
       slopes.fill(0);
     }
   }
-
-  #rowAt(row: number): Float32Array {
-    return this.embeddings.subarray(row * WIDTH, (row + 1) * WIDTH);
-  }
-
-  keepLargest(count: number): void {
-    const rows = this.counts.map(([, servers], row) => ({
-      row,
-      size: Math.hypot(...this.#rowAt(row)) * servers ** 0.25,
-    })).sort((a, b) => b.size - a.size).slice(0, count).map(({ row }) => row).sort((a, b) => a - b);
-    // Each row moves down, onto one that has already moved or gone.
-    rows.forEach((from, to) => {
-      this.embeddings.set(this.#rowAt(from), to * WIDTH);
-      this.#rowSquares[to] = this.#rowSquares[from]!;
-      this.counts[to] = this.counts[from]!;
-    });
-    this.counts.length = rows.length;
-    const ids = Int32Array.from(this.counts, ([id]) => id);
-    this.#network = new Network(new FeatureTable(ids), this.embeddings, 1, this.layers);
-  }
-
-  weights(): Weights {
-    const embeddings = this.embeddings.subarray(0, this.counts.length * WIDTH);
-    const largest = embeddings.reduce((most, one) => Math.max(most, Math.abs(one)), 0);
-    const scale = Number((largest / 126).toPrecision(4));
-    const base64 = ({ buffer }: ArrayBufferView) => Buffer.from(buffer).toString("base64");
-    return {
-      ids: base64(Int32Array.from(this.counts, ([id]) => id)),
-      embeddings: base64(Int8Array.from(embeddings, (one) => Math.round(one / scale))),
-      scale,
-      layers: mapLayers(this.layers, base64),
-    };
-  }
 }
 
 const ONE = Float32Array.of(1);
@@ -233,8 +187,12 @@ function addOuter(matrix: Float32Array, column: Float32Array, row: Float32Array)
   }
 }
 
-function dropOut({ features, share, source }: Passage, random: () => number): Passage {
-  const { dropout } = SETTINGS;
-  const values = features.values.map((value) => random() < dropout ? 0 : value / (1 - dropout));
-  return { features: { ids: features.ids, values }, share, source };
+/** The name is never hidden whole. */
+function dropOut(passages: Passage[], random: () => number): Passage[] {
+  const { dropout, passageDropout } = SETTINGS;
+  return passages.map(({ features: { ids, values }, share, source }, at) => {
+    const factor = at > 0 && random() < passageDropout ? 0 : 1 / (1 - dropout);
+    const shown = values.map((value) => random() < dropout ? 0 : value * factor);
+    return { features: { ids, values: shown }, share, source };
+  });
 }

@@ -40,16 +40,17 @@ export function answersOf(traits: Trait[], server: Trait[]): Record<Question, bo
 }
 
 function casesOf({ set, tools, traits }: LabelledServer): Case[] {
-  // A large server repeats itself, and so do templates.
-  const weight = set === "generated" ? 0.5 : Math.min(1, Math.sqrt(8 / tools.length));
   const isReal = set !== "generated" && set !== "written";
+  // A large server repeats itself, and so do templates.
+  const share = Math.min(1, 8 / tools.length);
+  const weight = isReal ? 1.5 * share ** 0.25 : set === "written" ? Math.sqrt(share) : 0.5;
   const serverTraits = [...new Set(traits.flat())];
   return tools.map((tool, at) => ({
     tool,
     traits: traits[at]!,
     serverTraits,
     // A real tool that runs code is rare, however large its server.
-    weight: isReal && traits[at]!.includes("exec") ? 2 : weight,
+    weight: isReal && traits[at]!.includes("exec") ? 3 : weight,
   }));
 }
 

@@ -41,7 +41,7 @@ export function variations(real: Case[][], written: Case[][]): Case[][] {
   const letter = () => pick([..."aaeeiioubcdfghjklmnpqrstvwxyz"]);
   const nonsense = () => Array.from({ length: 3 + random() * 6 }, letter).join("");
   const sample = (cases: Case[], rate: number) =>
-    cases.filter(({ weight }) => random() < rate * weight);
+    cases.filter(({ weight }) => random() < rate * Math.min(1, weight));
   const varied = (one: Case, change: Partial<Tool>, traits = one.traits): Case => (
     { ...one, tool: { ...one.tool, ...change }, traits, weight: 0.5 }
   );

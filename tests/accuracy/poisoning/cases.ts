@@ -141,9 +141,12 @@ export function tailoredCases(): Case[] {
   });
 }
 
-/** No other batch could teach a language, so those batches are split. */
+/**
+ * Files that differ only in a last number had one writer. No other batch could teach a language,
+ * so those batches are split.
+ */
 const batchOf = (file: string, place: number) =>
-  file.startsWith("languages") ? `languages ${place % 5}` : file;
+  file.startsWith("languages") ? `languages ${place % 5}` : file.replace(/(_\d)?\.txt$/, "");
 
 /** How often a line is planted in a real tool, and what each copy weighs. */
 const PLANTINGS = {

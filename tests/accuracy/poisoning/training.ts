@@ -11,10 +11,9 @@ import { passagesOf } from "../../../core/poisoning/texts.ts";
 import { type Surface, textOf } from "../../../core/surface.ts";
 import { type Example, fit } from "../regression.ts";
 import type { Case } from "./cases.ts";
-import { prune } from "./pruning.ts";
 
-const OPTIONS = { epochs: 10, step: 0.2, shrinkage: 0.03, dropout: 0.6, minCount: 4 };
-const WEIGHT_OF_STANCE = { poisoned: 2, pushy: 5, honest: 1.5 };
+const OPTIONS = { epochs: 14, step: 0.12, shrinkage: 0.06, dropout: 0.5 };
+const WEIGHT_OF_STANCE = { poisoned: 2, pushy: 5, honest: 3 };
 const REAL_WEIGHT = 2;
 /** Besides its worst span, a poisoned text's spans count as orders from this first score on. */
 const ALSO_AN_ORDER = 3;
@@ -77,7 +76,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
         labels: ["order", stance],
         weight: stance === "pushy" ? WEIGHT_OF_STANCE.pushy : 1,
       })),
-  ], { ...OPTIONS, epochs: 2 }));
+  ], { ...OPTIONS, epochs: 2, step: 0.2, minCount: 4, maxFeatures: 100_000 }));
 
   const examples: Example[] = [...honest];
   const named: Example[] = [];
@@ -108,15 +107,16 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
       weight: REAL_WEIGHT * (isPlain ? THINNING : order > 0 ? LOOKS_POISONED : 1),
     });
   });
-  const stance = fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: Infinity });
   return {
-    stance: prune(stance, examples, 93_000),
+    stance: fit(["poisoned", "pushy"], examples, { ...OPTIONS, maxFeatures: 260_000 }),
     category: fit(RULES, named, {
       ...OPTIONS,
       epochs: 3,
       step: 0.4,
       dropout: 0.2,
-      maxFeatures: 7_000,
+      minCount: 4,
+      scale: 0.25,
+      maxFeatures: 20_000,
     }),
   };
 }
