@@ -25,6 +25,7 @@ export interface Symptoms {
 }
 
 const MOST_HOSTS = 3;
+const DAY_MS = 24 * 60 * 60 * 1000;
 const BROKEN_CODE =
   /ERR_MODULE_NOT_FOUND|Cannot find (?:module|package)|ModuleNotFoundError|ImportError|SyntaxError/;
 const NETWORK =
@@ -48,10 +49,7 @@ export function diagnose(symptoms: Symptoms): CouldNotCheck {
   const hidden = confined && exitCode !== null && hiddenCause(stderr, confined);
   if (hidden) return hidden;
   if (BROKEN_CODE.test(stderr)) {
-    const hint = confined && !confined.package
-      ? "Install its dependencies and build it. If it loads code from another folder, add --mount FOLDER."
-      : "The package is broken as installed, or does not suit this runtime. Try another version.";
-    return new CouldNotCheck("CRASHED", `${opening}: its code does not load`, hint);
+    return new CouldNotCheck("CRASHED", `${opening}: its code does not load`, loadHint(confined));
   }
   const refused = hosts.length === 0 ? undefined : new CouldNotCheck(
     "NEEDS_NETWORK",
@@ -77,6 +75,19 @@ export function diagnose(symptoms: Symptoms): CouldNotCheck {
     return new CouldNotCheck("CRASHED", message, hint);
   }
   return refused ?? because("CRASHED", " before listing its tools");
+}
+
+function loadHint(code?: ServerCode): string {
+  if (code && !code.package) {
+    return "Install its dependencies and build it. If it loads code from another folder, add --mount FOLDER.";
+  }
+  const published = Date.parse(code?.release?.published_at ?? "");
+  if (!code?.tree || Number.isNaN(published)) {
+    return "The package is broken as installed, or does not suit this runtime. Try another version.";
+  }
+  const dayAfter = new Date(published + DAY_MS).toISOString().slice(0, 10);
+  const launcher = code.tree.ecosystem === "npm" ? "npx --before" : "uvx --exclude-newer";
+  return `A newer dependency may have broken it. To try those of its day: scan -- ${launcher} ${dayAfter} PACKAGE.`;
 }
 
 export function networkHint(hosts: readonly string[]): string {

@@ -9,9 +9,38 @@ const ABSENT =
   /ENOENT|No such file|Cannot find module|not found|cannot open|does not exist|No module named/i;
 const LAUNCHER =
   /^npm (?:error|ERR!) (?:code|network)|\b(?:npx|uvx?|bunx|pnpm|pipx|docker): (?:command )?not found|Failed to (?:fetch|download): /m;
+const READ_ONLY = "It writes beside its code, which the sandbox shows read-only";
+/** Node's recursive `mkdir` says ENOENT where it may not write. */
+const REFUSED_WRITE = /EROFS|Read-only file system|ENOENT.*mkdir|Requires write access/;
+const MISSING_ADDON = /Could not locate the bindings file|Cannot find module '[^']*\.node'/;
 
-/** The sandbox's own doing, if that is why a local server did not start. */
+/** Whether it tried to write among its installed packages, as npx and uvx would let it. */
+export function writesBesideCode(stderr: string): boolean {
+  return stderr.split("\n").some((line) =>
+    REFUSED_WRITE.test(line) && /['"]\/installed\//.test(line)
+  );
+}
+
+/** Our own doing, if that is why a server did not start. */
 export function hiddenCause(stderr: string, code: ServerCode): CouldNotCheck | undefined {
+  return code.package && packageCause(stderr) || localCause(stderr, code);
+}
+
+function packageCause(stderr: string): CouldNotCheck | undefined {
+  if (writesBesideCode(stderr)) {
+    const hint =
+      "With bubblewrap or a container it gets a copy of its own folder, but of no other.";
+    return new CouldNotCheck("HIDDEN_BY_SANDBOX", READ_ONLY, hint);
+  }
+  if (!MISSING_ADDON.test(stderr)) return undefined;
+  return new CouldNotCheck(
+    "HIDDEN_BY_SANDBOX",
+    "It needs a native addon that an install script makes, and no install script is run",
+    "If you trust its install scripts, install it in a folder and scan its script there.",
+  );
+}
+
+function localCause(stderr: string, code: ServerCode): CouldNotCheck | undefined {
   const { local, others = [], cwd } = code;
   const roots = [...local ? [local] : [], ...others].map(({ root }) => root);
   if (roots.length === 0 || !cwd) return undefined;
@@ -50,9 +79,5 @@ export function hiddenCause(stderr: string, code: ServerCode): CouldNotCheck | u
   if (path) return hidden(path);
   if (!/EROFS|Read-only file system/.test(stderr)) return undefined;
   const hint = "Build it first, or have it write to its home or working folder.";
-  return new CouldNotCheck(
-    "HIDDEN_BY_SANDBOX",
-    "It writes beside its code, which the sandbox shows read-only",
-    hint,
-  );
+  return new CouldNotCheck("HIDDEN_BY_SANDBOX", READ_ONLY, hint);
 }

@@ -15,7 +15,7 @@ import { chooseSandboxes } from "./choose.ts";
 import { splitHost } from "./network/host_grants.ts";
 import type { Sandbox, WriteAccess } from "./sandbox.ts";
 import { StandIns } from "./stand_ins.ts";
-import { seenAt, viewsOf } from "./views.ts";
+import { seenAt, viewsOf, writableCopyOf } from "./views.ts";
 import { createWorkspace, type Workspace } from "./workspace.ts";
 
 /** How a server is fetched and confined. */
@@ -48,6 +48,8 @@ export interface LaunchPlan {
   allowNet: string[];
   /** For paths among `mounts`. */
   writes?: WriteAccess;
+  /** A folder of its installed code that it gets a writable copy of, where a sandbox can do that. */
+  copied?: string;
   /** Over the server's whole life. By default what a scan allows. */
   outputBytes?: number;
 }
@@ -112,6 +114,7 @@ export async function prepareLaunch(
   const workspace = unlessDone.use(createWorkspace());
   for (const folder of plan.code.installed) unlessDone.use(holdFolder(folder));
   const views = viewsOf(plan.code, plan.mounts, sandbox, workspace);
+  if (plan.copied && sandbox.hasOwnFileSystem) views.push(writableCopyOf(plan.copied, workspace));
   const isBare = sandbox.mode === "none";
   const standIns = new StandIns(
     workspace,

@@ -57,6 +57,14 @@ export function viewsOf(
   return views;
 }
 
+/** A package's own folder, as a copy that it may write to and that each start gets anew. */
+export function writableCopyOf(folder: string, workspace: Workspace): View {
+  const source = join(workspace.writable, "package");
+  const copyOf = (path: string): string => join(source, relative(folder, path));
+  workspace.furnish(() => new Copier([folder], copyOf).copy(walk(folder), folder, source));
+  return { source, target: folder, isWritable: true };
+}
+
 function filesOf(program: Program): string[] {
   if (program.runtime === "native") return [program.executable];
   if (program.runtime === "python") return "script" in program.entry ? [program.entry.script] : [];

@@ -14,6 +14,7 @@ import {
   prepareObserved,
 } from "../observing/observed_launch.ts";
 import { diagnose, networkHint, stderrExcerpt } from "../sandboxes/diagnosis.ts";
+import { writesBesideCode } from "../sandboxes/hidden_causes.ts";
 import type { LaunchPlan } from "../sandboxes/launch.ts";
 import type { Sandbox } from "../sandboxes/sandbox.ts";
 import { settlesWithin } from "../system/signals.ts";
@@ -25,6 +26,7 @@ interface Launch {
   seen: Partial<Behaviour>;
   /** Variables that the server said it lacks. */
   missing: string[];
+  wroteBesideCode?: boolean;
 }
 
 const MOST_PLACEHOLDER_ROUNDS = 6;
@@ -47,7 +49,7 @@ export async function stdioEvidence(given: LaunchPlan, options: ListingOptions):
   const plan = { ...given, env: { ...given.env } };
   const launches: Launch[] = [];
   for (const sandbox of plan.sandboxes) {
-    launches.push(...await withPlaceholders(plan, sandbox, options));
+    launches.push(...await withRetries(plan, sandbox, options));
     const { surface, problems } = launches.at(-1)!.evidence;
     if (surface || FINAL.has(problems[0]!.code)) break;
   }
@@ -84,8 +86,8 @@ async function probed(
   return { ...evidence, behaviour, problems: [...evidence.problems, ...gaps] };
 }
 
-/** Adds to `plan.env` the placeholders that the server asks for. */
-async function withPlaceholders(
+/** Adds to `plan` what the server turns out to need: placeholders, or a folder that it can write. */
+async function withRetries(
   plan: LaunchPlan,
   sandbox: Sandbox,
   options: ListingOptions,
@@ -94,6 +96,10 @@ async function withPlaceholders(
   while (true) {
     const launch = await launchIn(plan, sandbox, options);
     launches.push(launch);
+    if (launch.wroteBesideCode && sandbox.hasOwnFileSystem && !plan.copied && plan.code.folder) {
+      plan.copied = plan.code.folder;
+      continue;
+    }
     const untried = launch.missing.filter((name) => !(name in plan.env));
     if (untried.length === 0 || launches.length > MOST_PLACEHOLDER_ROUNDS) return launches;
     for (const name of untried.slice(0, MOST_NAMES_A_ROUND)) plan.env[name] = null;
@@ -158,7 +164,8 @@ async function launchIn(
     const problems = causes.map(problemOf);
     problems[0] = { ...problems[0]!, exit_code: exitCode, stderr: stderrExcerpt(stderr, redact) };
     const missing = causes[0]!.code === "NEEDS_CREDENTIALS" ? missingVariables(stderr) : [];
-    return { sandbox, seen, evidence: { ...context, surface: null, problems }, missing };
+    const evidence = { ...context, surface: null, problems };
+    return { sandbox, seen, evidence, missing, wroteBesideCode: writesBesideCode(stderr) };
   }
 }
 

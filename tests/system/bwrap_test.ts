@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { findProgram } from "../../scanners/system/machine.ts";
 import {
   eventually,
@@ -12,6 +12,7 @@ import {
   toolNames,
 } from "../support/cli.ts";
 import { listingContract, scanShifting } from "../support/listing_contract.ts";
+import { npmRegistry } from "../support/npm_registry.ts";
 import { sandboxContract } from "../support/sandbox_contract.ts";
 
 sandboxContract("auto", "bwrap");
@@ -86,4 +87,44 @@ Deno.test("a PyPI package that cannot be built in the sandbox is not built outsi
   assert.deepEqual(result.reason_codes, ["INSTALL_FAILED"]);
   assert.match(result.problems[0]!.message, /no versions of setuptools/);
   assert(!existsSync(`${folder.path}/built`));
+});
+
+async function scanPublished(opening: string, ...options: string[]) {
+  await using registry = npmRegistry();
+  registry.publishFiles({ name: "logs", version: "1.0.0", bin: "main.mjs", type: "module" }, {
+    "scripted.js": Deno.readTextFileSync(`${SCRIPTED}/server.js`),
+    "main.mjs": `#!/usr/bin/env node
+      import * as fs from "node:fs";
+      ${opening};
+      await import("./scripted.js");`,
+  }, { time: "2026-03-04T12:00:00Z" });
+  const { result } = await scan(["npm:logs", ...options], { env: registry.env });
+  const stored = readdirSync(registry.env.MCP_TRUST_CACHE_DIR, { recursive: true }).map(String);
+  return { result, stored };
+}
+
+Deno.test("a package that writes beside its code is graded, and the stored one stays as it was", async () => {
+  for (const write of ["writeFileSync(path, '')", "mkdirSync(path, { recursive: true })"]) {
+    const opening = `const path = import.meta.dirname + "/its-own"; fs.${write}`;
+    const { result, stored } = await scanPublished(opening);
+    assert.deepEqual([result.status, result.sandbox.mode], ["graded", "bwrap"]);
+    assert(stored.some((path) => path.endsWith("main.mjs")));
+    assert(!stored.some((path) => path.endsWith("its-own")));
+  }
+});
+
+Deno.test("a package that cannot start is told a true next step", async () => {
+  const cases = [
+    ['fs.writeFileSync(import.meta.dirname + "/../log", "")', /writes beside.*but of no other/],
+    ['fs.writeFileSync(import.meta.dirname + "/log", "")', /writes beside/, "--sandbox=deno"],
+    [
+      'throw new Error("Could not locate the bindings file.")',
+      /native addon.*install it in a folder/,
+    ],
+    ['await import("left-out")', /does not load.*npx --before 2026-03-05/],
+  ];
+  for (const [opening, expected, ...options] of cases) {
+    const [{ message, hint }] = (await scanPublished(opening, ...options)).result.problems;
+    assert.match(`${message} ${hint}`, expected);
+  }
 });
