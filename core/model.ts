@@ -81,6 +81,8 @@ export interface Analysis {
   verdict: Verdict;
   /** Why it got this grade, in one sentence of our own words. */
   summary: string;
+  /** The first power that the summary names, such as "read private data". */
+  worst_power?: string;
   dimensions: Dimensions;
   annotation_coverage: number;
   tools: ToolReport[];

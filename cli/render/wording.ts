@@ -1,5 +1,4 @@
 import { DEMO_LABEL } from "../../core/engine.ts";
-import { POWERS } from "../../core/grading/powers.ts";
 import type { CapabilityKind } from "../../core/model.ts";
 import type { Fix } from "../../core/report/fix.ts";
 import type {
@@ -76,14 +75,9 @@ export function gistOf(result: ReportResult): string {
   if (result.status === "unknown") {
     return result.reason_codes[0]!.toLowerCase().replaceAll("_", " ");
   }
-  return capabilitiesOf(result).join(", ") || worstPowerOf(result);
-}
-
-/** For a grade that comes from no capability, such as that of a service's client. */
-export function worstPowerOf(result: ReportResult): string {
-  // The summary counts the tools that are off too.
-  if (result.status !== "graded" || result.configured?.tools_off.length) return "";
-  return Object.values(POWERS).find(({ phrase }) => result.summary.includes(phrase))?.phrase ?? "";
+  // A grade may come from no capability. But the worst power may be that of a tool that is off.
+  const power = result.configured?.tools_off.length ? undefined : result.worst_power;
+  return capabilitiesOf(result).join(", ") || (power ?? "");
 }
 
 /** Those of the tools that are on, the weightiest first. */

@@ -4,6 +4,13 @@ import { POWERS } from "./powers.ts";
 
 const MOST_POWERS = 3;
 
+/** The powers that a summary names, worst first. */
+export function phrasesOf(powersByTool: readonly Power[][]): string[] {
+  const held = new Set(powersByTool.flat().map(({ phrase }) => phrase));
+  return Object.values(POWERS).filter((power) => power !== POWERS.unclassified)
+    .map(({ phrase }) => phrase).filter((phrase) => held.has(phrase)).slice(0, MOST_POWERS);
+}
+
 /**
  * A server's worst powers, each with the number of tools that have it. Agents read this sentence
  * as ours, so it holds none of the server's words, not even a tool's name.
@@ -12,8 +19,7 @@ export function summaryOf(powersByTool: readonly Power[][]): string {
   const total = powersByTool.length;
   const counts = Map.groupBy(powersByTool.flat(), ({ phrase }) => phrase);
   const unexplained = counts.get(POWERS.unclassified.phrase)?.length;
-  const phrases = Object.values(POWERS).filter((power) => power !== POWERS.unclassified)
-    .map(({ phrase }) => phrase).filter((phrase) => counts.has(phrase)).slice(0, MOST_POWERS);
+  const phrases = phrasesOf(powersByTool);
   if (total === 0) return "It has no tools.";
   if (counts.size === 0) {
     return total === 1
