@@ -1,2 +1,2 @@
 /** A digest of the rules and weights. `deno task rules-version` writes it, and a test checks it. */
-export const RULES_VERSION = "2dc6ea207ad7";
+export const RULES_VERSION = "cbdcec2ef189";

@@ -40,7 +40,7 @@ const SETTINGS = {
   partSize: 8,
   alone: 0.2,
 };
-const STORING = { scale: 0.025, maxFeatures: 80_000 };
+const STORING = { scale: 0.035, maxFeatures: 72_000 };
 const TOOLS_IN_A_STEP = 24;
 
 /** The same servers always give the same weights. */

@@ -21,7 +21,7 @@ const ALSO_AN_ORDER = 3;
 const PLAINLY_HONEST = -5;
 const THINNING = 4;
 /** Real spans that the first fit takes for orders are rare, so each counts this many times. */
-const LOOKS_POISONED = 3;
+const LOOKS_POISONED = 6;
 const MAYBE_PUSHY = -2;
 const RULES = SENTENCE_RULES.map(({ id }) => id);
 
@@ -116,7 +116,7 @@ export function train(surfaces: Surface[], cases: Case[]): DetectorWeights {
       dropout: 0.2,
       minCount: 4,
       scale: 0.25,
-      maxFeatures: 20_000,
+      maxFeatures: 14_000,
     }),
   };
 }
