@@ -75,9 +75,13 @@ export function gistOf(result: ReportResult): string {
   if (result.status === "unknown") {
     return result.reason_codes[0]!.toLowerCase().replaceAll("_", " ");
   }
-  // A grade may come from no capability. But the worst power may be that of a tool that is off.
-  const power = result.configured?.tools_off.length ? undefined : result.worst_power;
-  return capabilitiesOf(result).join(", ") || (power ?? "");
+  return capabilitiesOf(result).join(", ") || worstPowerOf(result);
+}
+
+/** For a grade that comes from no capability, such as that of a service's client. */
+export function worstPowerOf({ configured, worst_power = "" }: ReportResult): string {
+  // It may be the power of a tool that is off.
+  return configured?.tools_off.length ? "" : worst_power;
 }
 
 /** Those of the tools that are on, the weightiest first. */
