@@ -26,7 +26,7 @@ Deno.test("every example of the library runs", async () => {
 });
 
 Deno.test("gradeTools needs no permission", { permissions: "none" }, async () => {
-  assert.equal((await gradeTools([{ name: "add" }])).grade, "A");
+  assert.equal((await gradeTools([{ name: "add", description: "Adds two numbers." }])).grade, "A");
 });
 
 Deno.test("the library throws InputError for bad input, and nothing for a bad server", async () => {

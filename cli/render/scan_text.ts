@@ -63,7 +63,9 @@ export function renderScanReport(report: Report, options: ReportOptions): string
 
 function renderScan(result: ScanResult, options: TextOptions): string {
   const { paint } = options;
-  const demo = result.engine.demo ? `${DEMO_LABEL}. ` : "";
+  const lacksLabel = result.engine.demo && result.status === "graded" &&
+    !result.summary.startsWith(DEMO_LABEL);
+  const demo = lacksLabel ? `${DEMO_LABEL}. ` : "";
   const why = result.status === "graded"
     ? `${demo}${result.summary} ${VERDICTS[result.verdict].sentence}`
     : "It could not be checked, so it has no grade.";

@@ -79,9 +79,10 @@ export function gistOf(result: ReportResult): string {
 }
 
 /** For a grade that comes from no capability, such as that of a service's client. */
-export function worstPowerOf({ configured, worst_power = "" }: ReportResult): string {
+export function worstPowerOf(result: ReportResult): string {
   // It may be the power of a tool that is off.
-  return configured?.tools_off.length ? "" : worst_power;
+  if (result.status !== "graded" || result.configured?.tools_off.length) return "";
+  return result.worst_power ?? "";
 }
 
 /** Those of the tools that are on, the weightiest first. */

@@ -46,7 +46,7 @@ export function nearMissesAmong(suspects: Scored[]): Set<string> {
  */
 export function thresholdsFor(nearMisses: number): { review: number; block: number } {
   const growth = Math.log(Math.min(Math.max(nearMisses / 1.5, 1), 16));
-  return { review: -0.5 + 0.85 * growth, block: 0.6 + 1.1 * growth };
+  return { review: -0.6 + growth, block: 0.6 + 1.25 * growth };
 }
 
 export class Detector {

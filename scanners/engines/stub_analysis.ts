@@ -74,7 +74,7 @@ export function stubAnalysis(reference: string): Analysis {
     danger_score: score,
     transparency: transparencyOf(annotation_coverage),
     verdict: isCritical ? "block" : "review",
-    summary: "The stub engine invented this result without looking at the server.",
+    summary: `${DEMO_LABEL}: the stub engine invented this result without looking at the server.`,
     dimensions,
     annotation_coverage,
     tools: [],

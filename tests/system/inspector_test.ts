@@ -42,7 +42,7 @@ Deno.test("the official Inspector's command line calls every trust tool", async 
   assert.equal((await call("list_servers", "max_grade=B")).server_count, 1);
   assert.equal((await call("check_server", "command=npx -y @harbor-example/notes")).grade, "B");
   assert.equal(
-    (await call("check_tools", 'tools=[{"name":"add","description":"Adds."}]')).grade,
+    (await call("check_tools", 'tools=[{"name":"add","description":"Adds two numbers."}]')).grade,
     "A",
   );
   assert.match((await call("get_methodology")).result, /90 days/);

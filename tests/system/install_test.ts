@@ -70,7 +70,7 @@ Deno.test("the package passes publish --dry-run, and its archive installs with n
   using folder = folderWith({
     "package.json": "{}",
     "use.js": `import { gradeTools } from "${config.name}";
-      console.log((await gradeTools([{ name: "add" }])).grade);`,
+      console.log((await gradeTools([{ name: "add", description: "Adds two numbers." }])).grade);`,
   });
   const cwd = folder.path;
   const env = { MCP_TRUST_DIST: cwd };
