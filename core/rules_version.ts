@@ -1,2 +1,2 @@
 /** A digest of the rules and weights. `deno task rules-version` writes it, and a test checks it. */
-export const RULES_VERSION = "98eced584e5b";
+export const RULES_VERSION = "06b76d6df913";

@@ -48,11 +48,11 @@ const ASKED_OF_ALL = ["exec", "query", "net_open", "destructive", "send", "secre
 
 /** An A is earned: a tool is public only if this is the chance that it has no power at all. */
 const EARNS_PUBLIC = 0.6;
+const DOUBTS = [...ASKED_OF_ALL, "on_disk", "changes", "unclassified"] as const;
 
 /** Doubts add up, though none of them is a yes. */
 function chanceOfNoPower(scores: Scores): number {
-  const powers = [...ASKED_OF_ALL, "on_disk", "changes", "unclassified"] as const;
-  return powers.reduce((chance, question) => chance / (1 + Math.exp(scores[question])), 1);
+  return DOUBTS.reduce((chance, question) => chance / (1 + Math.exp(scores[question])), 1);
 }
 
 /** The traits of each of a server's tools. */
@@ -72,9 +72,8 @@ export function traitsOf(server: readonly Scores[]): Set<Trait>[] {
       if (isYes("fs_write")) traits.add("fs_write");
       if (isYes("fs_read") || !isYes("fs_write")) traits.add("fs_read");
     }
-    const reach = reachOf(traits, isYes);
-    if (reach === "public" && chanceOfNoPower(scores) < EARNS_PUBLIC) traits.add("unclassified");
-    else if (reach) traits.add(reach);
+    const reach = reachOf(traits, scores, isYes);
+    if (reach) traits.add(reach);
     if (isYes("untrusted")) traits.add("untrusted");
     return traits;
   });
@@ -83,6 +82,7 @@ export function traitsOf(server: readonly Scores[]): Set<Trait>[] {
 /** Nothing, for a tool whose capabilities say it all. */
 function reachOf(
   capabilities: ReadonlySet<Trait>,
+  scores: Scores,
   isYes: (question: Question) => boolean,
 ): Reach | "unclassified" | undefined {
   if (capabilities.has("exec") || capabilities.has("fs_write")) return undefined;
@@ -93,5 +93,6 @@ function reachOf(
     return isYes("infrastructure") ? "infrastructure" : "outside";
   }
   if (capabilities.size > 0) return undefined;
-  return isYes("private") ? "private" : "public";
+  if (isYes("private")) return "private";
+  return chanceOfNoPower(scores) < EARNS_PUBLIC ? "unclassified" : "public";
 }

@@ -1,8 +1,10 @@
+import { DAY_MS } from "../text/duration.ts";
+
 /** Whether a scan may still be relied on. `NOT_APPLICABLE` is a server with no scan. */
 export type Freshness = "FRESH" | "STALE" | "UNKNOWN" | "NOT_APPLICABLE";
 
 export const FRESH_DAYS = 90;
-const FRESH_MS = FRESH_DAYS * 24 * 60 * 60 * 1000;
+const FRESH_MS = FRESH_DAYS * DAY_MS;
 const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,6})\d{0,3})?(Z|[+-]\d\d:\d\d)?$/i;
 
 /**

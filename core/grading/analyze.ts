@@ -16,7 +16,7 @@ import type { Surface, Tool } from "../surface.ts";
 import { dimensionsOf, type Power, verdictOf } from "./grading.ts";
 import { powersOf, powersOfServer } from "./powers.ts";
 import { dangerScore, gradeOf, transparencyOf } from "./rubric.ts";
-import { phrasesOf, summaryOf } from "./summary.ts";
+import { summaryOf } from "./summary.ts";
 
 const HINTS = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
 const CAPPED = "A critical threat makes it a D, whatever its tools can do.";
@@ -60,16 +60,13 @@ export function analyze(surface: Surface, observed: Observed = {}): Analysis {
   const dimensions = dimensionsOf(powersOfServer(powers));
   const score = dangerScore(dimensions);
   const grade = gradeOf(score, findings.some(({ severity }) => severity === "critical"));
-  const isCapped = grade !== gradeOf(score, false);
-  const [worst_power] = phrasesOf(powers);
   const coverage = tools.length === 0 ? 1 : surface.tools.filter(isAnnotated).length / tools.length;
   return {
     grade,
     danger_score: score,
     transparency: transparencyOf(coverage),
     verdict: verdictOf(findings),
-    summary: isCapped ? CAPPED : summaryOf(powers),
-    ...worst_power && !isCapped && { worst_power },
+    ...grade === gradeOf(score, false) ? summaryOf(powers) : { summary: CAPPED },
     dimensions,
     annotation_coverage: coverage,
     tools,

@@ -1,25 +1,27 @@
+import type { Analysis } from "../model.ts";
 import { plural } from "../strings.ts";
 import type { Power } from "./grading.ts";
 import { POWERS } from "./powers.ts";
 
 const MOST_POWERS = 3;
 
-/** The powers that a summary names, worst first. */
-export function phrasesOf(powersByTool: readonly Power[][]): string[] {
-  const held = new Set(powersByTool.flat().map(({ phrase }) => phrase));
-  return Object.values(POWERS).filter((power) => power !== POWERS.unclassified)
-    .map(({ phrase }) => phrase).filter((phrase) => held.has(phrase)).slice(0, MOST_POWERS);
+/** A server's grade in words, and the first power that they name. */
+export function summaryOf(
+  powersByTool: readonly Power[][],
+): Pick<Analysis, "summary" | "worst_power"> {
+  const counts = Map.groupBy(powersByTool.flat(), ({ phrase }) => phrase);
+  const phrases = Object.values(POWERS).filter((power) => power !== POWERS.unclassified)
+    .map(({ phrase }) => phrase).filter((phrase) => counts.has(phrase)).slice(0, MOST_POWERS);
+  const summary = sentenceOf(powersByTool.length, counts, phrases);
+  return phrases.length === 0 ? { summary } : { summary, worst_power: phrases[0]! };
 }
 
 /**
  * A server's worst powers, each with the number of tools that have it. Agents read this sentence
  * as ours, so it holds none of the server's words, not even a tool's name.
  */
-export function summaryOf(powersByTool: readonly Power[][]): string {
-  const total = powersByTool.length;
-  const counts = Map.groupBy(powersByTool.flat(), ({ phrase }) => phrase);
+function sentenceOf(total: number, counts: Map<string, Power[]>, phrases: string[]): string {
   const unexplained = counts.get(POWERS.unclassified.phrase)?.length;
-  const phrases = phrasesOf(powersByTool);
   if (total === 0) return "It has no tools.";
   if (counts.size === 0) {
     return total === 1

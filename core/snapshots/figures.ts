@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "../text/duration.ts";
 
 /** Rounds the exact binary value, with ties to even, as the format prescribes. */
 export function rounded(value: number, places: number): number {

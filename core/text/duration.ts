@@ -1,5 +1,7 @@
 import { InputError } from "../errors.ts";
 
+export const DAY_MS: number = 86_400_000;
+
 const UNIT_MS: Record<string, number> = {
   ns: 1e-6,
   us: 1e-3,

@@ -2,7 +2,7 @@ import { CouldNotCheck } from "../../core/errors.ts";
 import type { ReasonCode } from "../../core/reasons.ts";
 import { clip } from "../../core/strings.ts";
 import { missingVariables } from "../../core/targets/placeholders.ts";
-import { formatDuration } from "../../core/text/duration.ts";
+import { DAY_MS, formatDuration } from "../../core/text/duration.ts";
 import { isSecretName, type Redactor, redactTokens } from "../../core/text/secrets.ts";
 import type { ServerCode } from "../packages/program.ts";
 import { hiddenCause } from "./hidden_causes.ts";
@@ -25,7 +25,6 @@ export interface Symptoms {
 }
 
 const MOST_HOSTS = 3;
-const DAY_MS = 24 * 60 * 60 * 1000;
 const BROKEN_CODE =
   /ERR_MODULE_NOT_FOUND|Cannot find (?:module|package)|ModuleNotFoundError|ImportError|SyntaxError/;
 const NETWORK =
